@@ -1,0 +1,1 @@
+"""Runs unmodified CUDA C++ on any OpenCL device."""

@@ -1,0 +1,1 @@
+"""Facts about a function. Nothing here changes the IR."""

@@ -1,0 +1,1 @@
+"""From CUDA source to optimised LLVM IR."""

@@ -1,0 +1,1 @@
+"""Our typed IR: its nodes, parser, printer and verifier."""

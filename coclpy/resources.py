@@ -1,0 +1,10 @@
+"""Finds the folders that sit beside the package in a checkout and inside it in a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+RUNTIME_DIR = _ROOT / "runtime"
+INCLUDE_DIR = RUNTIME_DIR / "include"
+TEMPLATE_DIR = _ROOT / "templates"
