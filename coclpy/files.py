@@ -1,0 +1,50 @@
+"""Writes files whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from coclpy.errors import CoclpyError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a path to write, which takes the place of `path` if the body succeeds."""
+    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        yield temporary
+        os.replace(temporary, path)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_output(path: Path, data: bytes, *, executable: bool = False) -> None:
+    """Writes a file that the user asked for. A failure leaves the old contents."""
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/null, must not be replaced.
+            path.write_bytes(data)
+            return
+        with replacing(Path(os.path.realpath(path))) as temporary:
+            mode = 0o777 if executable else 0o666
+            with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+                file.write(data)
+    except OSError as error:
+        raise CoclpyError(f"cannot write {path}: {error.strerror}") from error
+
+
+@contextmanager
+def scratch_dir() -> Iterator[Path]:
+    """A private folder that is removed afterwards."""
+    import tempfile  # Slow to import, and a cached run never needs it.
+
+    folder = Path(tempfile.mkdtemp(prefix="coclpy-"))
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

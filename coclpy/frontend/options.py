@@ -1,0 +1,28 @@
+"""The settings that decide what a CUDA source means."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+TOOLKIT_VERSION = (12, 4, 131)
+ARCHITECTURE = 80
+
+
+@dataclass(frozen=True)
+class CompileOptions:
+    """What clang needs to know for both the device side and the host side of a source."""
+
+    include_dirs: tuple[str, ...] = ()
+    system_include_dirs: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+    """`-DNAME[=VALUE]` and `-UNAME`, in order."""
+    forced_includes: tuple[str, ...] = ()
+    standard: str = "gnu++17"
+    fast_math: bool = False
+    contract: bool = True
+    """Whether a multiply and an add may become one fused operation."""
+    relocatable: bool = False
+    """Whether device code may refer to other sources."""
+    bundled_headers: bool = False
+    """Use the C and C++ headers that come with clang. So does a machine that has none."""
+    clang_flags: tuple[str, ...] = ()
