@@ -1,0 +1,1 @@
+"""The parts of `resolve_calls`: the call graph, inlining, indirect calls and recursion."""

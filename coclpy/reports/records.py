@@ -1,0 +1,168 @@
+"""Emits the code that writes one record of the report buffer (docs/launch-contract.md)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from coclpy.intrinsics import reports
+from coclpy.ir.builder import Builder, add_incoming
+from coclpy.ir.nodes import Constant, Global, Instruction, Text, Value, constant
+from coclpy.ir.types import I8, I32, I64, PTR, Int, align_up
+
+STDOUT, STDERR = 1, 2
+WORD = 8
+NULL_TEXT = b"(null)"
+
+
+def literal(pointer: Value) -> bytes | None:
+    """The string that this pointer points to, if it is known and cannot change."""
+    if isinstance(pointer, Constant) and pointer.bits == 0:
+        return NULL_TEXT
+    base, offset = base_and_offset(pointer)
+    if isinstance(base, Global) and base.is_immutable and not base.relocations and offset >= 0:
+        return base.initial[offset:].partition(b"\0")[0]
+    return None
+
+
+def base_and_offset(pointer: Value) -> tuple[Value, int]:
+    offset = 0
+    while isinstance(pointer, Instruction) and pointer.op == "ptradd":
+        base, index = pointer.operands
+        if not isinstance(index, Constant):
+            break
+        pointer, offset = base, offset + index.signed * pointer.size
+    return pointer, offset
+
+
+def loop(
+    builder: Builder,
+    start: Sequence[Value],
+    goes_on: Callable[..., Value],
+    step: Callable[..., Sequence[Value]],
+) -> list[Instruction]:
+    """Emit `state = start; while (goes_on(*state)) state = step(*state)`, and give the state."""
+    before, head = builder.block, builder.new_block("loop")
+    body, after = builder.new_block("body"), builder.new_block("done")
+    builder.jump(head)
+    builder.block = head
+    state = [builder.phi(value.type, [(before, value)]) for value in start]
+    builder.branch(goes_on(*state), body, after)
+    builder.block = body
+    for phi, value in zip(state, step(*state), strict=True):
+        add_incoming(phi, builder.block, value)
+    builder.jump(head)
+    builder.block = after
+    return state
+
+
+def choose(
+    builder: Builder,
+    condition: Value,
+    if_true: Callable[[], Sequence[Value]],
+    if_false: Callable[[], Sequence[Value]],
+) -> list[Value]:
+    """Emit both arms of an `if`, and give the values of the one that ran."""
+    arms = builder.new_block("then"), builder.new_block("else")
+    after = builder.new_block("end")
+    builder.branch(condition, *arms)
+    ends, results = [], []
+    for arm, emit in zip(arms, (if_true, if_false), strict=True):
+        builder.block = arm
+        results.append(emit())
+        ends.append(builder.block)
+        builder.jump(after)
+    builder.block = after
+    return [
+        builder.phi(pair[0].type, zip(ends, pair, strict=True))
+        for pair in zip(*results, strict=True)
+    ]
+
+
+class RecordWriter:
+    """Methods that write take the offset `at` to write to, and give the next one."""
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self.buffer = builder.call(reports.REPORT_BUFFER, PTR)
+
+    def record(self, stream: int, parts: Sequence[bytes | Value]) -> None:
+        """Write a format and its arguments. A pointer stands for its string."""
+        parts = [_known(part) for part in parts]
+        lengths = {
+            part: self.length(part)
+            for part in dict.fromkeys(parts)
+            if isinstance(part, Value) and part.type == PTR
+        }
+        known = [part for part in parts if part not in lengths]
+        size: Value = constant(I32, sum(map(_known_size, known)))
+        for part in parts:
+            if isinstance(part, Value) and part in lengths:
+                size = self.builder.binary("add", self.padded(lengths[part]), size)
+        at = self.begin(stream, size)
+        for part in parts:
+            if isinstance(part, bytes):
+                at = self.text(at, part)
+            elif part in lengths:
+                at = self.string(at, part, lengths[part])
+            else:
+                at = self.word(at, part)
+
+    def begin(self, stream: int, size: Value) -> Value:
+        return self._write(reports.PRINT_BEGIN, constant(I32, stream), size)
+
+    def text(self, at: Value, text: bytes) -> Value:
+        return self._write(reports.PRINT_TEXT, at, Text(I32, 0, text))
+
+    def word(self, at: Value, value: Value) -> Value:
+        if isinstance(value.type, Int):
+            return self._write(reports.PRINT_WORD, at, self.builder.resize(value, I64))
+        return self._write(reports.PRINT_WORD, at, self.builder.bitcast(value, I64))
+
+    def string(self, at: Value, pointer: Value, length: Value) -> Value:
+        builder = self.builder
+
+        def copy(index: Value, at: Value) -> list[Value]:
+            at = self._write(reports.PRINT_CHAR, at, self.character(pointer, index))
+            return [builder.binary("add", index, 1), at]
+
+        def characters() -> list[Value]:
+            start = [constant(I32, 0), at]
+            _, end = loop(builder, start, lambda i, _: builder.compare("ult", i, length), copy)
+            return [self.text(end, b"")]
+
+        is_null = builder.compare("eq", pointer, 0)
+        return choose(builder, is_null, lambda: [self.text(at, NULL_TEXT)], characters)[0]
+
+    def length(self, pointer: Value) -> Value:
+        """0 for a null pointer, whose text pads to the same size as an empty string."""
+        builder, zero = self.builder, constant(I32, 0)
+
+        def count() -> Sequence[Value]:
+            return loop(
+                builder,
+                [zero],
+                lambda index: builder.compare("ne", self.character(pointer, index), 0),
+                lambda index: [builder.binary("add", index, 1)],
+            )
+
+        return choose(builder, builder.compare("eq", pointer, 0), lambda: [zero], count)[0]
+
+    def padded(self, length: Value) -> Value:
+        return self.builder.binary("and", self.builder.binary("add", length, WORD), -WORD)
+
+    def character(self, pointer: Value, index: Value) -> Value:
+        return self.builder.load(I8, self.builder.offset(pointer, self.builder.resize(index, I64)))
+
+    def _write(self, callee: str, *operands: Value) -> Value:
+        result = self.builder.call(callee, I32, self.buffer, *operands)
+        result.name = "at"
+        return result
+
+
+def _known(part: bytes | Value) -> bytes | Value:
+    text = literal(part) if isinstance(part, Value) and part.type == PTR else None
+    return part if text is None else text
+
+
+def _known_size(part: bytes | Value) -> int:
+    return align_up(len(part) + 1, WORD) if isinstance(part, bytes) else WORD
