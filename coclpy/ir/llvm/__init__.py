@@ -1,0 +1,1 @@
+"""The parts of the reader of LLVM's text. `coclpy.ir.parser` puts them together."""

@@ -1,0 +1,196 @@
+"""Reads the text that LLVM prints into our IR.
+
+Only what is visible from outside the module, and what that uses, is read. A function that cannot be
+read gets a body that calls `__coclpy_unsupported_<words>`, so only its own kernels are refused.
+
+Besides the operations listed in nodes.py, these appear until `legalise` has run:
+
+    freeze          value
+    extractvalue    aggregate, constant path
+    insertvalue     aggregate, value, constant path
+    insertelement   vector, value, index
+    shufflevector   vector, vector, constant mask
+    buildvector     the members of any aggregate
+    call            of llvm.memcpy, memmove or memset, with the pointers' `align`
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import struct
+from collections import deque
+
+from coclpy.errors import CompileError, Location
+from coclpy.ir.builder import Builder
+from coclpy.ir.llvm.body import BodyReader
+from coclpy.ir.llvm.constants import Initialiser
+from coclpy.ir.llvm.metadata import DebugInfo
+from coclpy.ir.llvm.names import name_function, variable_name
+from coclpy.ir.llvm.syntax import (
+    Header,
+    LineReader,
+    Operand,
+    Parameter,
+    Unreadable,
+    alignment,
+    plain_name,
+)
+from coclpy.ir.llvm.text import RESTRICT_MARK, SYMBOL, function_texts, variable_texts
+from coclpy.ir.nodes import Argument, Block, Function, Global, Module, Undefined, Value
+from coclpy.ir.types import PTR, VOID, Space
+
+_TYPE_DEFINITION = re.compile(r'\n(%[-\w.$]+|%"[^"\n]*") = (type [^\n]*)')
+_RECORD_NAME = re.compile(
+    r'%(?:"(?:struct|class|union)\.[^"\n]*"|(?:struct|class|union)\.[-\w.$]+)'
+)
+_VARIABLE_START = re.compile(r"((?:[\w()]+ )*?)((?:global|constant|alias) .*)")
+_VARIABLE_TRAILER = re.compile(
+    r', (?:align (\d+)|comdat(?:\(.*\))?|section "[^"]*"|![\w.]+ !\d+|no_sanitize\w+)(?: #\d+)?'
+)
+_HEADER_TRAILER = re.compile(r"\)(?: (?:comdat\([^()]*\)|[^ ()]+))*$")
+_ANNOTATION = re.compile(rf"({SYMBOL})(?: to ptr\))?, ptr [^@]*({SYMBOL})")
+_SUBPROGRAM = re.compile(r" !dbg !(\d+)")
+_MAX_THREADS = re.compile(r'"nvvm\.maxntid"="(\d+(?:,\d+)*)"')
+_HIDDEN = re.compile(r"(?:define )?(?:internal|private|external|declare|appending)\b")
+_SPACES = {"addrspace(3)": Space.SHARED, "addrspace(4)": Space.CONSTANT}
+# How text that is not LLVM's shows itself: an unknown name, a missing operand, endless nesting.
+_MALFORMED = (LookupError, ValueError, OverflowError, RecursionError, StopIteration, struct.error)
+
+
+def parse_module(text: str) -> Module:
+    try:
+        return _ModuleReader(f"\n{text}").read()
+    except (Unreadable, *_MALFORMED) as error:
+        raise CompileError(f"cannot read the LLVM IR: {_describe(error)}") from error
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, RecursionError):
+        return "types or constants that nest too deeply"
+    return str(error) if isinstance(error, Unreadable) else "malformed LLVM IR"
+
+
+def _shorten_type_names(text: str) -> str:
+    """Give every record a name that holds no commas or numbers, and that no value can have."""
+    names: dict[str, str] = {}
+
+    def rename(match: re.Match[str]) -> str:
+        return names.get(match[0], match[0])
+
+    for name, _ in _TYPE_DEFINITION.findall(text):
+        names[name] = f"%struct.{len(names)}"
+    return _RECORD_NAME.sub(rename, text)
+
+
+def _argument(parameter: Parameter) -> Argument:
+    attributes = parameter.attributes
+    name = plain_name(parameter.name).partition(".")[0] if parameter.name else ""
+    return Argument(
+        parameter.type,
+        by_value=next((each for each in attributes if not isinstance(each, str)), None),
+        align=alignment(attributes),
+        is_restrict="noalias" in attributes or RESTRICT_MARK in attributes,
+        name="" if name.isdigit() else name,
+    )
+
+
+class _ModuleReader:
+    def __init__(self, text: str) -> None:
+        metadata_start = text.find("\n!")
+        code = _shorten_type_names(text[:metadata_start] if metadata_start >= 0 else text)
+        self._debug = DebugInfo(text[metadata_start:])
+        self._lines = LineReader(dict(_TYPE_DEFINITION.findall(code)))
+        self._functions = {plain_name(each.symbol): each for each in function_texts(code)}
+        self._variables = {plain_name(name): each for name, each in variable_texts(code).items()}
+        self._module = Module()
+        self._unread: deque[tuple[Function, dict[str, Value], str]] = deque()
+        self._managed = {
+            plain_name(variable)
+            for variable, note in _ANNOTATION.findall(
+                self._variables.get("llvm.global.annotations", "")
+            )
+            if 'c"coclpy_managed\\00"' in self._variables.get(plain_name(note), "")
+        }
+
+    def read(self) -> Module:
+        for name, variable in self._variables.items():
+            if not _HIDDEN.match(variable) or name in self._managed:
+                self._lookup(name)
+        for name, function in self._functions.items():
+            if not _HIDDEN.match(function.header):
+                self._lookup(name)
+        while self._unread:
+            self._read_body(*self._unread.popleft())
+        return self._module
+
+    def _lookup(self, name: str) -> Global | Function:
+        known = self._module.globals.get(name) or self._module.functions.get(name)
+        if known:
+            return known
+        return self._declare(name) if name in self._functions else self._read_variable(name)
+
+    def _declare(self, name: str) -> Function:
+        text = self._functions[name]
+        header: Header = self._lines.parse(
+            _HEADER_TRAILER.sub(")", _SUBPROGRAM.sub("", text.header))
+        )
+        function = Function(name=name, return_type=header.return_type, is_kernel=text.is_kernel)
+        function.arguments = [_argument(each) for each in header.parameters]
+        if bound := _MAX_THREADS.search(text.attributes):
+            function.max_threads = min(math.prod(map(int, bound[1].split(","))), 1024) or 1024
+        subprogram = match[1] if (match := _SUBPROGRAM.search(text.header)) else ""
+        function.location = self._debug.function_location(subprogram)
+        name_function(function, self._debug.function_name(subprogram))
+        self._module.functions[name] = function
+        if text.body:
+            names = (each.name for each in header.parameters)
+            arguments: dict[str, Value] = dict(zip(names, function.arguments, strict=True))
+            self._unread.append((function, arguments, text.body))
+        return function
+
+    def _read_body(self, function: Function, arguments: dict[str, Value], body: str) -> None:
+        reader = BodyReader(function, arguments, self._lines, self._debug, self._lookup)
+        try:
+            reader.read(body)
+        except (Unreadable, *_MALFORMED) as error:
+            _refuse(function, _describe(error), reader.location)
+
+    def _read_variable(self, name: str) -> Global | Function:
+        text = self._variables[name]
+        start = _VARIABLE_START.match(text)
+        if not start:
+            raise Unreadable("this kind of variable")
+        words, definition = start[1].split(), start[2]
+        if definition.startswith("alias"):
+            return self._lookup(plain_name(re.findall(SYMBOL, definition)[-1]))
+        # Only a string can hold text that looks like a trailer.
+        strings = list(re.finditer(r' c"[^"]*"', definition))
+        trailers = list(_VARIABLE_TRAILER.finditer(definition, strings[-1].end() if strings else 0))
+        value: Operand = self._lines.parse(definition[: trailers[0].start() if trailers else None])
+        is_immutable = definition.startswith("constant") and "externally_initialized" not in words
+        variable = self._module.globals[name] = Global(
+            PTR,
+            next((_SPACES[word] for word in words if word in _SPACES), Space.GLOBAL),
+            value.type.size,
+            next((int(each[1]) for each in trailers if each[1]), value.type.align),
+            is_defined="external" not in words and "extern_weak" not in words,
+            is_immutable=is_immutable,
+            is_managed=name in self._managed,
+            source_name=variable_name(name),
+            name=name,
+        )
+        try:
+            Initialiser(variable, self._lookup).write(value)
+        except Unreadable:
+            del self._module.globals[name]
+            raise
+        return variable
+
+
+def _refuse(function: Function, construct: str, location: Location | None) -> None:
+    function.blocks = [Block()]
+    builder = Builder(function, function.blocks[0], location)
+    builder.call("__coclpy_unsupported_" + re.sub(r"\W+", "_", construct), VOID)
+    results = [] if function.return_type == VOID else [Undefined(function.return_type)]
+    builder.emit("ret", VOID, *results)
