@@ -13,6 +13,7 @@ from functools import cache
 
 import jinja2
 
+from coclpy.codegen.formulas import formulas
 from coclpy.resources import TEMPLATE_DIR
 
 _PROVIDES = re.compile(r"\{# provides: (.+?) #\}")
@@ -42,13 +43,15 @@ def _catalogue() -> list[tuple[re.Pattern[str], str]]:
 
 @cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATE_DIR),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters["formulas"] = formulas
+    return environment
 
 
 @cache
