@@ -1,0 +1,208 @@
+"""The bytes of a bundle, as programs embed them. docs/bundle-format.md describes the layout.
+
+runtime/src/bundle.cpp is the other reader. A change to either needs a new `VERSION`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from coclpy.errors import CoclpyError
+from coclpy.manifest import (
+    ArgumentKind,
+    Bundle,
+    Form,
+    FormKind,
+    Kernel,
+    KernelArgument,
+    Parameter,
+    Relocation,
+    Variable,
+)
+
+VERSION = 1
+
+_HEADER = re.compile(rb"coclpy-bundle (\d{1,9}) (\d{1,18})\n")
+_NUMBER = re.compile(rb"(-?\d{1,18}) ")
+_ARGUMENT_KINDS = tuple(ArgumentKind)
+_FORM_KINDS = tuple(FormKind)
+
+_Item = TypeVar("_Item")
+
+
+class BundleError(CoclpyError):
+    """The bytes are not a bundle that this release can read."""
+
+
+def dump_bundle(bundle: Bundle) -> bytes:
+    """Serialise `bundle`. The result has no NUL, so it also survives being handled as PTX text."""
+    body = b"".join(
+        (
+            _sequence(bundle.chunks, _text),
+            _sequence(bundle.variables, _variable),
+            _sequence(bundle.kernels, _kernel),
+            _sequence(bundle.native_probe, _numbers),
+        )
+    )
+    return b"coclpy-bundle %d %d\n%b" % (VERSION, len(body), body)
+
+
+def load_bundle(data: bytes) -> Bundle:
+    """Read the bundle at the start of `data`."""
+    header = _HEADER.match(data)
+    if not header:
+        raise BundleError("not a coclpy bundle")
+    if int(header[1]) != VERSION:
+        raise BundleError(
+            f"the bundle has format version {int(header[1])}, and this coclpy reads version "
+            f"{VERSION}; rebuild it"
+        )
+    return _Reader(data[header.end() : header.end() + int(header[2])]).bundle()
+
+
+def _numbers(*values: int) -> bytes:
+    return b"".join(b"%d " % value for value in values)
+
+
+def _text(text: str) -> bytes:
+    encoded = text.encode(errors="surrogateescape")
+    return _numbers(len(encoded)) + encoded
+
+
+def _sequence(items: Sequence[_Item], dump: Callable[[_Item], bytes]) -> bytes:
+    return _numbers(len(items)) + b"".join(map(dump, items))
+
+
+def _variable(variable: Variable) -> bytes:
+    return (
+        _text(variable.symbol)
+        + _numbers(variable.size, variable.align, variable.is_managed)
+        + _text(variable.initial.hex())
+        + _sequence(variable.relocations, lambda r: _numbers(r.offset, r.target, r.addend))
+    )
+
+
+def _kernel(kernel: Kernel) -> bytes:
+    return (
+        _text(kernel.symbol)
+        + _text(kernel.name)
+        + _text(kernel.error)
+        + _numbers(kernel.static_shared_bytes, kernel.max_threads)
+        + _numbers(kernel.uses_f64, kernel.follows_pointers)
+        + _sequence(kernel.parameters, _parameter)
+        + _sequence(kernel.forms, _form)
+    )
+
+
+def _parameter(parameter: Parameter) -> bytes:
+    return _text(parameter.name) + _numbers(parameter.offset, parameter.size, parameter.is_pointer)
+
+
+def _form(form: Form) -> bytes:
+    return (
+        _numbers(_FORM_KINDS.index(form.kind))
+        + _text(form.entry)
+        + _numbers(form.local_bytes, form.local_bytes_per_thread, form.scratch_bytes_per_thread)
+        + _numbers(form.splittable, form.needs_independent_threads)
+        + _sequence(form.chunks, _numbers)
+        + _sequence(form.arguments, lambda a: _numbers(_ARGUMENT_KINDS.index(a.kind), a.index))
+    )
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise BundleError("the bundle is damaged; rebuild it")
+
+
+class _Reader:
+    """Reads fields in stored order, which is the order in which Python evaluates arguments."""
+
+    def __init__(self, body: bytes) -> None:
+        self._body = body
+        self._position = 0
+        self._chunks: tuple[str, ...] = ()
+        self._variables: tuple[Variable, ...] = ()
+
+    def bundle(self) -> Bundle:
+        self._chunks = self._sequence(self._text)
+        self._variables = self._sequence(self._variable)
+        for variable in self._variables:
+            _require(all(r.target < len(self._variables) for r in variable.relocations))
+        kernels = self._sequence(self._kernel)
+        probe = self._chunk_list()
+        _require(self._position == len(self._body))
+        return Bundle(kernels, self._variables, self._chunks, probe)
+
+    def _signed(self) -> int:
+        match = _NUMBER.match(self._body, self._position)
+        _require(match is not None)
+        assert match
+        self._position = match.end()
+        return int(match[1])
+
+    def _number(self, limit: int = 1 << 48) -> int:
+        value = self._signed()
+        _require(0 <= value < limit)
+        return value
+
+    def _flag(self) -> bool:
+        return bool(self._number(2))
+
+    def _text(self) -> str:
+        size = self._number()
+        start, self._position = self._position, self._position + size
+        _require(self._position <= len(self._body))
+        return self._body[start : self._position].decode(errors="surrogateescape")
+
+    def _sequence(self, read: Callable[[], _Item]) -> tuple[_Item, ...]:
+        return tuple(read() for _ in range(self._number()))
+
+    def _chunk_list(self) -> tuple[int, ...]:
+        return self._sequence(lambda: self._number(len(self._chunks)))
+
+    def _variable(self) -> Variable:
+        symbol, size, align, is_managed = self._text(), self._number(), self._number(), self._flag()
+        digits = self._text()
+        _require(len(digits) % 2 == 0 and len(digits) <= 2 * size)
+        _require(re.fullmatch("[0-9a-f]*", digits) is not None)
+        relocations = self._sequence(
+            lambda: Relocation(self._number(size - 7), self._number(), self._signed())
+        )
+        return Variable(symbol, size, align, bytes.fromhex(digits), relocations, is_managed)
+
+    def _kernel(self) -> Kernel:
+        symbol, name, error = self._text(), self._text(), self._text()
+        shared, threads, uses_f64, follows = (
+            self._number(),
+            self._number(),
+            self._flag(),
+            self._flag(),
+        )
+        parameters = self._sequence(
+            lambda: Parameter(self._text(), self._number(), self._number(), self._flag())
+        )
+        forms = self._sequence(lambda: self._form(len(parameters)))
+        return Kernel(symbol, name, parameters, forms, shared, threads, uses_f64, follows, error)
+
+    def _form(self, parameter_count: int) -> Form:
+        return Form(
+            kind=_FORM_KINDS[self._number(len(_FORM_KINDS))],
+            entry=self._text(),
+            local_bytes=self._number(),
+            local_bytes_per_thread=self._number(),
+            scratch_bytes_per_thread=self._number(),
+            splittable=self._flag(),
+            needs_independent_threads=self._flag(),
+            chunks=self._chunk_list(),
+            arguments=self._sequence(lambda: self._argument(parameter_count)),
+        )
+
+    def _argument(self, parameter_count: int) -> KernelArgument:
+        kind = _ARGUMENT_KINDS[self._number(len(_ARGUMENT_KINDS))]
+        if kind in (ArgumentKind.VALUE, ArgumentKind.POINTER):
+            return KernelArgument(kind, self._number(parameter_count))
+        if kind is ArgumentKind.VARIABLE:
+            return KernelArgument(kind, self._number(len(self._variables)))
+        return KernelArgument(kind, self._number())
