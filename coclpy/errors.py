@@ -23,6 +23,10 @@ class CompileError(CoclpyError):
     """The CUDA source could not be compiled."""
 
 
+class ToolError(CompileError):
+    """A compiler's or linker's own messages, which need no prefix of ours."""
+
+
 class UnsupportedError(CompileError):
     """Valid CUDA that cannot be translated exactly."""
 

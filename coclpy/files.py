@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -21,6 +23,16 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def check_output(path: Path, inputs: Iterable[str]) -> None:
+    """Refuses an output that cannot be written, or whose writing would destroy an input."""
+    if path.is_dir():
+        raise CoclpyError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise CoclpyError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_file() and any(os.path.exists(name) and path.samefile(name) for name in inputs):
+        raise CoclpyError(f"{path} is both an input and the output")
 
 
 def write_output(path: Path, data: bytes, *, executable: bool = False) -> None:
@@ -41,10 +53,15 @@ def write_output(path: Path, data: bytes, *, executable: bool = False) -> None:
 @contextmanager
 def scratch_dir() -> Iterator[Path]:
     """A private folder that is removed afterwards."""
-    import tempfile  # Slow to import, and a cached run never needs it.
-
     folder = Path(tempfile.mkdtemp(prefix="coclpy-"))
     try:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def lasting_scratch_dir() -> Path:
+    """A private folder that is removed when Python exits."""
+    folder = Path(tempfile.mkdtemp(prefix="coclpy-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

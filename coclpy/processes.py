@@ -8,18 +8,18 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from coclpy.errors import CoclpyError, CompileError
+from coclpy.errors import CoclpyError, CompileError, ToolError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 echo_commands = False
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _running: set[subprocess.Popen[bytes]] = set()
 _stopping = threading.Event()
 
@@ -38,10 +38,6 @@ class Finished(NamedTuple):
         if self.status:
             raise ToolError(self.messages.rstrip() or f"{program}: exit status {self.status}")
         return self
-
-
-class ToolError(CompileError):
-    """A compiler's or linker's own messages, which need no prefix of ours."""
 
 
 def run(command: Sequence[str]) -> Finished:
@@ -83,24 +79,16 @@ def stop_all() -> None:
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
-    pool = ThreadPoolExecutor(workers)
+def pool() -> Iterator[ThreadPoolExecutor]:
+    """A thread for each processor. Leaving waits for the jobs that began, and drops the rest."""
+    workers = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
-        yield pool
+        yield workers
     finally:
-        pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def in_background(job: Callable[[], Result]) -> Iterator[Future[Result]]:
-    """Runs `job` beside the body, and waits for it on the way out."""
-    with _pool(1) as pool:
-        yield pool.submit(job)
+        workers.shutdown(cancel_futures=True)
 
 
 def map_parallel(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`job` of each item, on as many threads as there are processors."""
-    if len(items) < 2:
-        return [job(item) for item in items]
-    with _pool(len(os.sched_getaffinity(0))) as pool:
-        return list(pool.map(job, items))
+    """`job` of each item, in parallel."""
+    with pool() as workers:
+        return list(workers.map(job, items))

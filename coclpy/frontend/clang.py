@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from coclpy import cache, processes
-from coclpy.cache import Entry, Inputs
-from coclpy.files import scratch_dir
+from coclpy import cache
+from coclpy.cache import Entry
 from coclpy.frontend import toolchain
-from coclpy.frontend.depfiles import depfile_flags, read_depfile
+from coclpy.frontend.compilation import compile_cached
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
-from coclpy.frontend.sources import Source, input_flags
+from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
-DEVICE_SIDE = (
+_OPENMP_VERSION = 201511
+
+_DEVICE_SIDE = (
     "--cuda-device-only",
     # llvmlite optimises, once. This level only keeps clang from marking functions `optnone`.
     *("-O2", "-Xclang", "-disable-llvm-passes"),
@@ -46,35 +46,34 @@ def device_ir(source: Source | Path, options: CompileOptions | None = None) -> s
 def compile_device(source: Source | Path, options: CompileOptions) -> Entry:
     """`device_ir`, with the files that it was made from."""
     source = source if isinstance(source, Source) else Source.read(source)
-    return run_clang(source, options, device_flags(options), ["-S", "-emit-llvm"])
+    return run_clang(source, options, _device_side(options), ["-S", "-emit-llvm"])
 
 
-def device_flags(options: CompileOptions) -> list[str]:
-    """The flags that select and configure the device side."""
-    flags = [*DEVICE_SIDE, f"-ffp-contract={'fast' if options.contract else 'off'}"]
-    return [*flags, "-fapprox-func"] if options.fast_math else flags
+def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:
+    """The flags that select the host side, with the user's flags for the host compiler."""
+    openmp = ["-fopenmp", "-fopenmp-version=45"] if options.openmp else []
+    quiet = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
+    return ["--cuda-host-only", "-Qunused-arguments", *quiet, *openmp, *host_flags]
 
 
 def run_clang(
     source: Source, options: CompileOptions, side: Sequence[str], action: Sequence[str]
 ) -> Entry:
-    """What clang writes for `source`, from the cache if nothing that it read has changed."""
-    base = [*toolchain.clang_command(), *_language_flags(options), *side]
-    command = [*base, *_prelude_flags(options), *_user_flags(options), *action]
-    key = cache.make_key(command, source, os.getcwd(), cache.stamp(command[:1]))
-    if entry := cache.load(key):
-        return entry
-    started = time.time()
-    with scratch_dir() as scratch:
-        depfile, output = scratch / "depfile", scratch / "output"
-        command += [*depfile_flags(depfile), "-o", str(output), "-x", "cuda"]
-        command += input_flags(source.name, {source.name: source.text}, scratch)
-        finished = processes.run(command).check("clang")
-        files = tuple(file for file in read_depfile(depfile) if not file.startswith(str(scratch)))
-        folders = (os.path.dirname(source.name) or ".", *options.include_dirs)
-        entry = Entry(output.read_bytes(), finished.messages, Inputs(files, folders))
-    cache.store(key, entry, started)
-    return entry
+    """What clang writes for one side of `source`."""
+    base = [*toolchain.clang_command(), *side, *_language_flags(options)]
+    # Both sides name a source's private symbols after this.
+    identity = f"-cuid={cache.make_key(os.path.abspath(source.name), options.macros)}"
+    command = [*base, *_prelude_flags(options), *_user_flags(options), identity, *action]
+    return compile_cached([*command, "-x", "cuda"], source, options.include_dirs)
+
+
+def _device_side(options: CompileOptions) -> list[str]:
+    flags = [*_DEVICE_SIDE, f"-ffp-contract={'fast' if options.contract else 'off'}"]
+    if options.fast_math:
+        flags.append("-fapprox-func")
+    if options.openmp:
+        flags.append(f"-D_OPENMP={_OPENMP_VERSION}")
+    return flags
 
 
 def _language_flags(options: CompileOptions) -> list[str]:
@@ -99,8 +98,11 @@ def _language_flags(options: CompileOptions) -> list[str]:
         flags.append("-D__USE_FAST_MATH__")
     if options.relocatable:
         flags += ["-fgpu-rdc", "-D__CUDACC_RDC__"]
-    if options.bundled_headers or not toolchain.has_system_headers():
+    compiler = toolchain.system_compiler()
+    if options.bundled_headers or compiler is None:
         flags += toolchain.bundled_header_flags()
+    else:
+        flags += toolchain.standard_library_flags(compiler)
     flags += [f"-isystem{INCLUDE_DIR / 'wrappers'}", f"-isystem{INCLUDE_DIR}"]
     return [*flags, *options.clang_flags]
 

@@ -23,6 +23,7 @@ class CompileOptions:
     """Whether a multiply and an add may become one fused operation."""
     relocatable: bool = False
     """Whether device code may refer to other sources."""
+    openmp: bool = False
     bundled_headers: bool = False
     """Use the C and C++ headers that come with clang. So does a machine that has none."""
     clang_flags: tuple[str, ...] = ()

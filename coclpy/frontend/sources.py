@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,14 +54,16 @@ def as_argument(path: str | Path) -> str:
     return f"./{name}" if name.startswith(("-", "@")) else name
 
 
-def input_flags(name: str, texts: Mapping[str, bytes], scratch: Path) -> list[str]:
-    """Flags that make clang compile `name`, with each of `texts` in place of the file so named."""
-    if os.path.isfile(name):
-        return [*_overlay_flags(texts, scratch), name]
-    copy = scratch / "source"
-    copy.write_bytes(b"#line 1 " + c_string(name).encode() + b"\n" + texts[name])
-    others = {other: text for other, text in texts.items() if other != name}
-    return [*_overlay_flags(others, scratch), f"-iquote{os.path.dirname(name) or '.'}", str(copy)]
+def input_flags(source: Source, headers: Sequence[Source], scratch: Path) -> list[str]:
+    """Flags that make a compiler read `source` under its name, whatever the disk holds."""
+    flags = _overlay_flags(headers, scratch)
+    if os.path.isfile(source.name) and Path(source.name).read_bytes() == source.text:
+        return [*flags, source.name]
+    copy = scratch / "text" / "source"
+    copy.parent.mkdir()
+    text = source.text.removeprefix(codecs.BOM_UTF8)
+    copy.write_bytes(f"#line 1 {c_string(source.name)}\n".encode() + text)
+    return [*flags, "-iquote", os.path.dirname(source.name) or ".", str(copy)]
 
 
 def c_string(text: str) -> str:
@@ -71,26 +73,19 @@ def c_string(text: str) -> str:
     return f'"{"".join(spelled)}"'
 
 
-def _overlay_flags(texts: Mapping[str, bytes], scratch: Path) -> list[str]:
+def _overlay_flags(files: Sequence[Source], scratch: Path) -> list[str]:
+    if not files:
+        return []
     roots = []
-    for number, (name, text) in enumerate(texts.items()):
-        if _is_on_disk(name, text):
-            continue
+    for number, (name, text) in enumerate(files):
         copy = scratch / f"overlay{number}"
         copy.write_bytes(text)
-        roots.append(
-            {"type": "file", "name": os.path.abspath(name), "external-contents": str(copy)}
-        )
-    if not roots:
-        return []
+        path = os.path.abspath(name)
+        roots.append({"type": "file", "name": path, "external-contents": str(copy)})
     overlay = {"version": 0, "use-external-names": False, "roots": roots}
     description = scratch / "overlay.json"
     description.write_bytes(os.fsencode(json.dumps(overlay, ensure_ascii=False)))
     return ["-ivfsoverlay", str(description)]
-
-
-def _is_on_disk(name: str, text: bytes) -> bool:
-    return os.path.isfile(name) and Path(name).read_bytes() == text
 
 
 def _narrow(data: bytes, path: str | Path) -> bytes:

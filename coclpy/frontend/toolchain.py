@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-import glob
 import importlib.util
 import os
 import shutil
 from pathlib import Path
 
+from coclpy import processes
 from coclpy.errors import CoclpyError
+from coclpy.resources import RUNTIME_DIR
 
 MACHINE = os.uname().machine
 
@@ -62,10 +63,25 @@ def clang_command() -> list[str]:
 
 
 @functools.cache
-def has_system_headers() -> bool:
-    """Whether this machine has the headers of libstdc++ and of a C library."""
-    patterns = ("/usr/include/c++/*/cmath", "/usr/lib/gcc/*/*/include/*/cmath")
-    return os.path.exists("/usr/include/stdio.h") and any(map(glob.glob, patterns))
+def system_compiler() -> str | None:
+    """The system's C++ compiler, whose standard library programs use."""
+    return next(filter(None, map(shutil.which, ("g++", "c++", "clang++"))), None)
+
+
+@functools.cache
+def standard_library_flags(compiler: str) -> tuple[str, ...]:
+    """Flags that give clang the libstdc++ of `compiler`, and last its own headers, for omp.h."""
+    found = processes.run([compiler, "-print-libgcc-file-name"]).output
+    folder = os.path.dirname(os.path.normpath(os.fsdecode(found).strip()))
+    if not os.path.exists(os.path.join(folder, "crtbegin.o")):
+        return ()
+    return f"--gcc-install-dir={folder}", f"-idirafter{folder}/include"
+
+
+def is_system_header(path: str) -> bool:
+    """Whether a header belongs to the system, to clang, to us or to another Python package."""
+    prefixes = ("/usr/include/", "/usr/lib/", f"{RUNTIME_DIR}/")
+    return path.startswith(prefixes) or "/site-packages/" in path
 
 
 def bundled_header_flags() -> list[str]:

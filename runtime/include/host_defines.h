@@ -15,7 +15,7 @@
 #define __shared__ __attribute__((shared))
 #endif
 #ifndef __managed__
-#define __managed__ __attribute__((device, annotate("coclpy.managed")))
+#define __managed__ __attribute__((device, section("coclpy_managed")))
 #endif
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 

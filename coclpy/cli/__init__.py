@@ -1,0 +1,1 @@
+"""The commands `coclpy` and `coclpy-nvcc`."""

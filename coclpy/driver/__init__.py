@@ -1,0 +1,1 @@
+"""Builds objects and programs, as nvcc does."""

@@ -1,0 +1,100 @@
+"""Links objects into a program or a shared library."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from coclpy import cache, processes
+from coclpy.cache import Entry, Inputs
+from coclpy.driver import device_link, libraries, shim
+from coclpy.driver.command_line import parse_command_line
+from coclpy.driver.host_compiler import find_host_compiler, write_objects
+from coclpy.driver.objects import compile_objects
+from coclpy.driver.request import Language, Request
+from coclpy.files import scratch_dir
+
+RUNTIME_NAMES = ("cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt")
+"""Link names of CUDA's that the shim stands for."""
+
+
+def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
+    """The linked file. `objects` are those of the request's sources, in order."""
+    compiler = find_host_compiler(request.host_compiler)
+    objects = list(objects)
+    if request.link_device_code and (modules := relocatable_modules(request, objects)):
+        objects.append(device_link.link_modules(modules, request))
+    with scratch_dir() as scratch:
+        written = iter(write_objects([entry.data for entry in objects], scratch))
+        files = [
+            file.path if file.language is Language.LINKER else next(written)
+            for file in request.inputs
+        ]
+        output = scratch / "output"
+        command = [compiler, *request.host_flags, *request.linker_flags, "-o", str(output)]
+        # As with nvcc, the order of objects and libraries does not matter.
+        command += ["-Wl,--start-group", *files, *written, *_library_flags(request)]
+        finished = processes.run([*command, "-Wl,--end-group"])
+        finished = finished._replace(messages=_name_sources(finished.messages, files, request))
+        finished.check(compiler)
+        linked = output.read_bytes()
+    messages = "".join(entry.messages for entry in objects) + finished.messages
+    read = Inputs((*_linker_inputs(request, (".a", ".so")), *request.options_files))
+    inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), read)
+    return Entry(linked, messages, inputs)
+
+
+def relocatable_modules(request: Request, objects: Sequence[Entry]) -> dict[str, str]:
+    """The device code, in `objects` and in the request's files, that awaits a device link."""
+    paths = [
+        Path(path) for path in _linker_inputs(request, (".a",)) if ".so" not in Path(path).suffixes
+    ]
+    files = (path.read_bytes() for path in paths if path.is_file())
+    return device_link.unlinked_modules([*(entry.data for entry in objects), *files])
+
+
+def library_archive(name: str) -> Path:
+    """One of the CUDA libraries that we provide, such as cuBLAS, built on first use."""
+    request = parse_command_line([*libraries.BUILD_FLAGS, *map(str, libraries.sources([name]))])
+    return shim.kept_archive(
+        f"coclpy-{name.removesuffix('_static')}",
+        cache.compiler_fingerprint(),
+        lambda: compile_objects(request.inputs, request),
+    )
+
+
+def _linker_inputs(request: Request, suffixes: Sequence[str]) -> list[str]:
+    """The files named for the linker, and those that its `-l` flags may find."""
+    named = [file.path for file in request.inputs if file.language is Language.LINKER]
+    folders = [*request.library_dirs, *filter(None, os.environ.get("LIBRARY_PATH", "").split(":"))]
+    return named + [
+        os.path.join(folder, name[1:] if name.startswith(":") else f"lib{name}{suffix}")
+        for name in request.libraries
+        if name not in RUNTIME_NAMES and not libraries.is_provided(name)
+        for folder in folders
+        for suffix in suffixes
+    ]
+
+
+def _library_flags(request: Request) -> list[str]:
+    flags = [f"-L{folder}" for folder in request.library_dirs]
+    if "-r" in request.linker_flags:
+        return [*flags, "-nostdlib"]
+    for name in request.libraries:
+        if libraries.is_provided(name):
+            flags.append(str(library_archive(name)))
+        elif name not in RUNTIME_NAMES:
+            flags.append(f"-l{name}")
+    if request.link_runtime or set(RUNTIME_NAMES).intersection(request.libraries):
+        sanitizers = [flag for flag in request.host_flags if flag.startswith("-fsanitize=")]
+        flags += map(str, shim.runtime_archives(sanitizers))
+    return [*flags, *shim.SYSTEM_LIBRARIES]
+
+
+def _name_sources(messages: str, files: Sequence[str], request: Request) -> str:
+    """The linker's messages, with each temporary object called by its source."""
+    for file, source in zip(files, request.inputs, strict=True):
+        messages = messages.replace(file, source.path)
+    return messages

@@ -1,0 +1,151 @@
+"""Compiles sources to objects."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, wait
+from pathlib import Path
+
+from coclpy import processes
+from coclpy.cache import Entry
+from coclpy.driver import device_link
+from coclpy.driver.elf import replace_section
+from coclpy.driver.host_compiler import find_host_compiler
+from coclpy.driver.managed import redirect_managed_variables
+from coclpy.driver.request import Input, Language, Request
+from coclpy.driver.translation import load_compiler, translate
+from coclpy.errors import ToolError
+from coclpy.files import scratch_dir
+from coclpy.frontend import clang, toolchain
+from coclpy.frontend.compilation import compile_cached
+from coclpy.frontend.options import CompileOptions
+from coclpy.frontend.sources import Source
+
+# Any small file will do, since the section that it fills is replaced.
+_PLACEHOLDER = Path(__file__).with_name("__init__.py")
+_CACHE_HIT_SECONDS = 0.08
+
+# Flags for gcc that would break a build here. Clang warns about other things, so its warnings
+# never become errors; the rest belong to linking, or need gcc's own object format.
+_NOT_FOR_CLANG = re.compile(r"-Werror.*|-pedantic-errors|-flto.*|-fopenmp.*|-f(no-)?fat-lto.*")
+_REJECTED_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
+
+
+def compile_objects(sources: Sequence[Input], request: Request) -> list[Entry]:
+    """An object for each source. Compilers run in parallel while this thread translates."""
+    with processes.pool() as workers:
+        finishers = [_start(source, request, workers) for source in sources]
+        return [finish() for finish in finishers]
+
+
+def preprocess(source: Input, request: Request) -> Entry:
+    """The host side of a source after the preprocessor."""
+    if source.language is not Language.CUDA:
+        return _run_host_compiler(source, request, "-E")
+    text = Source.read(source.path)
+    return _run_clang_on_host(text, options_for(text, request), request, ["-E"])
+
+
+def options_for(source: Source, request: Request) -> CompileOptions:
+    """The request's options, with what is particular to one source."""
+    options = request.options
+    if os.path.basename(source.name) == "CMakeCUDACompilerId.cu":
+        # CMake picks its flags by this macro. Elsewhere it would switch on nvcc's own extensions.
+        options = dataclasses.replace(options, macros=(*options.macros, "-D__NVCC__"))
+    return options
+
+
+def _start(source: Input, request: Request, workers: Executor) -> Callable[[], Entry]:
+    if source.language is not Language.CUDA:
+        return workers.submit(_run_host_compiler, source, request, "-c").result
+    text = Source.read(source.path)
+    options = options_for(text, request)
+    device = workers.submit(clang.compile_device, text, options)
+    host = workers.submit(_compile_host_side, text, options, request)
+    return lambda: _join_sides(text, device, host, request)
+
+
+def _join_sides(
+    source: Source, device_side: Future[Entry], host_side: Future[Entry], request: Request
+) -> Entry:
+    relocatable = request.options.relocatable
+    if not relocatable and wait([device_side], _CACHE_HIT_SECONDS).not_done:
+        load_compiler()
+    device = device_side.result()
+    module = device.data.decode(errors="replace")
+    if relocatable:
+        host = host_side.result()
+        data, warnings = device_link.embed_module(host.data, module), ""
+    else:
+        dump_dir = request.dump_dir and request.dump_dir / Path(source.name).stem
+        bundle = translate([module], dump_dir, request.line_directives)
+        host = host_side.result()
+        data, warnings = _embed_bundle(host.data, bundle.data), bundle.messages
+    return Entry(data, host.messages + warnings, host.inputs.merge(device.inputs))
+
+
+def _embed_bundle(host_object: bytes, bundle: bytes) -> bytes:
+    # Clang registers nothing for a source with no kernels and no device variables.
+    if b".nv_fatbin\0" not in host_object:
+        return host_object
+    return replace_section(host_object, ".nv_fatbin", bundle)
+
+
+def _compile_host_side(source: Source, options: CompileOptions, request: Request) -> Entry:
+    embed = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(_PLACEHOLDER)]
+    if b"__managed__" not in source.text:
+        entry = _run_clang_on_host(source, options, request, [*embed, "-c"])
+        if not _headers_declare_managed(entry):
+            return entry
+    unoptimised = [*embed, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
+    entry = _run_clang_on_host(source, options, request, unoptimised)
+    module = redirect_managed_variables(entry.data.decode(errors="replace"))
+    return entry._replace(data=_compile_host_ir(module, request))
+
+
+def _headers_declare_managed(entry: Entry) -> bool:
+    """An `extern` declaration leaves no trace in an object, so the text has to tell."""
+    own = (file for file in entry.inputs.files if not toolchain.is_system_header(file))
+    return b"coclpy_managed\0" in entry.data or any(
+        b"__managed__" in Path(file).read_bytes() for file in own
+    )
+
+
+def _compile_host_ir(module: str, request: Request) -> bytes:
+    flags = [
+        flag for flag in request.host_flags if re.match(r"-O|-f[pP][iI][cCeE]$|-fsanitize=", flag)
+    ]
+    with scratch_dir() as scratch:
+        (scratch / "host.ll").write_text(module, encoding="utf-8")
+        command = [*toolchain.clang_command(), *flags, "-w", "-c", str(scratch / "host.ll")]
+        processes.run([*command, "-o", str(scratch / "host.o")]).check("clang")
+        return (scratch / "host.o").read_bytes()
+
+
+def _run_clang_on_host(
+    source: Source, options: CompileOptions, request: Request, action: Sequence[str]
+) -> Entry:
+    flags = [flag for flag in request.host_flags if not _NOT_FOR_CLANG.fullmatch(flag)]
+    try:
+        return clang.run_clang(source, options, clang.host_side(options, flags), action)
+    except ToolError as error:
+        rejected = [flag for flag in flags if flag in _REJECTED_FLAG.findall(str(error))]
+        if not rejected:
+            raise
+    flags = [flag for flag in flags if flag not in rejected]
+    entry = clang.run_clang(source, options, clang.host_side(options, flags), action)
+    note = f"warning: {source.name}: clang compiles CUDA sources, and lacks {' '.join(rejected)}\n"
+    return entry._replace(messages=note + entry.messages)
+
+
+def _run_host_compiler(source: Input, request: Request, action: str) -> Entry:
+    text = Source.read(source.path)
+    command = [find_host_compiler(request.host_compiler), *request.preprocessor_flags]
+    command += [f"-isystem{folder}" for folder in request.options.system_include_dirs]
+    if request.standard and source.language is Language.CXX:
+        command.append(f"-std={request.standard}")
+    command += [*request.host_flags, action, "-x", source.language.value]
+    return compile_cached(command, text, request.options.include_dirs)

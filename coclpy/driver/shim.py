@@ -1,0 +1,120 @@
+"""The runtime as static libraries: prebuilt in a wheel, and otherwise built on first use."""
+
+from __future__ import annotations
+
+import fcntl
+import functools
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from coclpy import cache, processes
+from coclpy.cache import Entry, Inputs
+from coclpy.driver.host_compiler import compile_text, find_host_compiler, make_archive
+from coclpy.files import lasting_scratch_dir, write_output
+from coclpy.frontend.compilation import compile_once
+from coclpy.frontend.sources import Source, c_string
+from coclpy.frontend.toolchain import package_dir
+from coclpy.resources import INCLUDE_DIR, RUNTIME_DIR
+
+PREBUILT = RUNTIME_DIR / "lib" / "libcoclpy.a"
+SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
+
+_SOURCE_DIR = RUNTIME_DIR / "src"
+# Symbols stay visible, so that a program and its shared libraries end up with one runtime.
+_FLAGS = ("-std=c++17", "-O2", "-fPIC", "-ffunction-sections", "-fdata-sections")
+
+
+@functools.cache
+def build_dir() -> Path:
+    """Where this installation keeps what it builds of itself."""
+    candidates = [cache.cache_dir() / f"toolkit-{cache.make_key(str(RUNTIME_DIR))[:12]}"]
+    if (RUNTIME_DIR.parent / "pyproject.toml").exists():
+        candidates.insert(0, RUNTIME_DIR.parent / "build" / "toolkit")
+    for folder in candidates:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        if os.access(folder, os.W_OK):
+            return folder
+    return lasting_scratch_dir()
+
+
+def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
+    """The libraries that implement CUDA's calls, built with any `-fsanitize=` flags given."""
+    shim = PREBUILT if PREBUILT.exists() and not sanitizers else build_shim(sanitizers)
+    return [shim, _embedded_driver_archive()]
+
+
+def build_shim(sanitizers: Sequence[str] = ()) -> Path:
+    """Compiles the sources that have changed, and archives the objects."""
+    flags = [*_FLAGS, *sanitizers, *(["-g"] if sanitizers else [])]
+    command = [find_host_compiler(), *flags, f"-I{INCLUDE_DIR}", f"-I{_SOURCE_DIR}", "-c"]
+    sources = sorted(_SOURCE_DIR.rglob("*.cpp"))
+
+    def compile_source(source: Path) -> Entry:
+        record = build_dir() / "objects" / cache.make_key(command, str(source))
+        if entry := cache.read_entry(record):
+            return entry
+        started = time.time()
+        entry = compile_once([*command, "-x", "c++"], Source.read(source))
+        cache.write_entry(record, entry, started)
+        return entry
+
+    name = "-".join(["coclpy", *(flag.partition("=")[2] for flag in sanitizers)])
+    return kept_archive(
+        name.replace(",", "-"),
+        cache.make_key(command, sources),
+        lambda: processes.map_parallel(compile_source, sources),
+    )
+
+
+def prebuild(package: str) -> None:
+    """Puts the shim into a copy of the package that is about to become a wheel."""
+    target = Path(package) / PREBUILT.relative_to(RUNTIME_DIR.parent)
+    target.parent.mkdir(exist_ok=True)
+    write_output(target, build_shim().read_bytes())
+
+
+def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Entry]]) -> Path:
+    """`lib<name>.a` in the build folder, made again if `key` or a file behind it has changed."""
+    archive = build_dir() / f"lib{name}.a"
+    record = archive.with_suffix(".record")
+
+    def is_current() -> bool:
+        entry = cache.read_entry(record)
+        return entry is not None and entry.data == (key + cache.stamp([archive])).encode()
+
+    if is_current():
+        return archive
+    with _locked(archive.with_suffix(".lock")):
+        if not is_current():
+            started = time.time()
+            objects = compile_objects()
+            write_output(archive, make_archive([entry.data for entry in objects]))
+            inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), Inputs())
+            state = (key + cache.stamp([archive])).encode()
+            cache.write_entry(record, Entry(state, inputs=inputs), started)
+    return archive
+
+
+def embedded_driver() -> str:
+    """The path of the PoCL that came with coclpy, or an empty string."""
+    pyopencl = package_dir("pyopencl")
+    found = sorted(pyopencl.glob(".libs/libpocl*.so*")) if pyopencl else []
+    return str(found[0]) if found else ""
+
+
+def _embedded_driver_archive() -> Path:
+    text = f"const char *coclpy_embedded_driver = {c_string(embedded_driver())};\n"
+    return kept_archive("coclpy-embedded", text, lambda: [Entry(compile_text(text))])
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    with open(path, "a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield

@@ -1,0 +1,65 @@
+"""A folder laid out like a CUDA toolkit, for CMake and for Makefiles that link with g++."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+
+from coclpy.driver import libraries, shim
+from coclpy.driver.link import RUNTIME_NAMES, library_archive
+from coclpy.files import replacing, write_output
+from coclpy.frontend.options import TOOLKIT_VERSION
+from coclpy.resources import INCLUDE_DIR
+
+_PROVIDED = ("cublas", "curand", "cudnn")
+
+
+def toolkit_dir() -> Path:
+    """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
+    root = shim.build_dir()
+    for folder in ("bin", "lib64", "nvvm/libdevice"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    if (root / "include").resolve() != INCLUDE_DIR:
+        with replacing(root / "include") as link:
+            link.symlink_to(INCLUDE_DIR)
+    launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m coclpy build "$@"\n'
+    _update(root / "bin" / "nvcc", launcher, executable=True)
+    _update(root / "version.txt", "CUDA Version {}.{}.{}\n".format(*TOOLKIT_VERSION))
+    runtime = shim.runtime_archives()
+    for name in RUNTIME_NAMES:
+        _write_scripts(root, name, runtime)
+    for name in _PROVIDED:
+        if libraries.sources([name]):
+            _write_scripts(root, name, [library_archive(name), *runtime])
+    return root
+
+
+def describe_toolkit(root: Path, host_compiler: str) -> str:
+    """The lines of `nvcc -v` from which CMake learns a toolkit's folders and how it links."""
+    folders = " ".join(f'"-I{folder}"' for folder in (root / "include", *libraries.include_dirs()))
+    search = f'"-L{root / "lib64"}"'
+    names = " ".join(("-lcudadevrt", "-lcudart_static", "-lrt", "-lpthread", "-ldl"))
+    lines = [
+        f"_HERE_={root / 'bin'}",
+        f"TOP={root}",
+        f"NVVMIR_LIBRARY_DIR={root / 'nvvm' / 'libdevice'}",
+        f"PATH={Path(host_compiler).parent}",
+        f"INCLUDES={folders}",
+        f"LIBRARIES={search}",
+        f'{host_compiler} -o "a.out" "a.o" {search} {names}',
+    ]
+    return "".join(f"#$ {line}\n" for line in lines)
+
+
+def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
+    members = " ".join([*(f'"{archive}"' for archive in archives), *shim.SYSTEM_LIBRARIES])
+    # The comment changes with the archives, so that make sees a reason to link again.
+    times = max(archive.stat().st_mtime_ns for archive in archives)
+    suffix = ".a" if name in ("cudart_static", "cudadevrt", "culibos") else ".so"
+    _update(root / "lib64" / f"lib{name}{suffix}", f"/* {times} */\nGROUP({members})\n")
+
+
+def _update(path: Path, text: str, *, executable: bool = False) -> None:
+    if not path.exists() or path.read_text() != text:
+        write_output(path, text.encode(), executable=executable)

@@ -1,0 +1,55 @@
+"""Runs gcc or clang on one source, and notes which files it read."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Sequence
+
+from coclpy import cache, processes
+from coclpy.cache import Entry, Inputs
+from coclpy.files import scratch_dir
+from coclpy.frontend.depfiles import depfile_flags, read_depfile
+from coclpy.frontend.sources import Source, input_flags
+
+Compile = Callable[[Sequence[str], Source], Entry]
+
+# These change what gcc and clang read.
+_ENVIRONMENT = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH")
+
+
+def compile_once(command: Sequence[str], source: Source, headers: Sequence[Source] = ()) -> Entry:
+    """What `command` writes for `source`. Clang reads `headers` in place of the files so named."""
+    with scratch_dir() as scratch:
+        depfile, output = scratch / "depfile", scratch / "output"
+        files = [*depfile_flags(depfile), "-o", str(output), *input_flags(source, headers, scratch)]
+        finished = processes.run([*command, *files]).check(os.path.basename(command[0]))
+        read = [file for file in read_depfile(depfile) if not file.startswith(str(scratch))]
+        if os.path.isfile(source.name):
+            read.insert(0, source.name)
+        return Entry(output.read_bytes(), finished.messages, Inputs(tuple(dict.fromkeys(read))))
+
+
+def compile_cached(
+    command: Sequence[str],
+    source: Source,
+    include_dirs: Sequence[str],
+    compile_source: Compile = compile_once,
+) -> Entry:
+    """`compile_source`, from the cache if nothing that it read has changed."""
+    key = cache.make_key(
+        command, source.name, source.text, surroundings(), cache.stamp(command[:1])
+    )
+    if entry := cache.load(key):
+        return entry
+    started = time.time()
+    entry = compile_source(command, source)
+    folders = (os.path.dirname(source.name) or ".", *include_dirs)
+    entry = entry._replace(inputs=entry.inputs._replace(search_dirs=folders))
+    cache.store(key, entry, started)
+    return entry
+
+
+def surroundings() -> list[str | None]:
+    """What a compiler's output depends on, besides its command and its files."""
+    return [os.getcwd(), *map(os.environ.get, _ENVIRONMENT)]
