@@ -79,7 +79,7 @@ def _prepare(text: str, kernels: Collection[str] | None) -> str:
         function = graph.functions[match[1]]
         header = _FIRST_GROUP.sub(f"{inlining(function)} ", function.header, count=1)
         if function.symbol in synchronising:
-            # LLVM would carry a value across a barrier although another thread has stored a new one.
+            # LLVM would carry a value across a barrier, where another thread may change it.
             header = header.replace(" noalias ", f" {RESTRICT_MARK} ")
         is_root = function.is_kernel and (kernels is None or plain_name(match[1]) in kernels)
         linkage = "" if is_root else "internal "
@@ -88,7 +88,7 @@ def _prepare(text: str, kernels: Collection[str] | None) -> str:
     text = _DEFINITION.sub(edit_header, text)
     text = _DEVICE_ONLY_VARIABLE.sub(r"\1internal \2", text)
     text = _ATTRIBUTE_GROUP.sub(_edit_attributes, text)
-    # Unrolling a loop of unknown length is the OpenCL driver's choice, unless a pragma gives a count.
+    # Unrolling a loop of unknown length is left to the driver, unless a pragma gives a count.
     return text.replace('!"llvm.loop.mustprogress"', '!"llvm.loop.unroll.runtime.disable"')
 
 

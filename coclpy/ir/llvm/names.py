@@ -6,6 +6,7 @@ import ctypes
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from coclpy.ir.nodes import Function
 
@@ -73,7 +74,7 @@ def _outermost(text: str, separator: str) -> Iterator[int]:
 
 def _split(text: str, separator: str) -> list[str]:
     cuts = [-len(separator), *_outermost(text, separator), len(text)]
-    return [text[a + len(separator) : b].strip() for a, b in zip(cuts, cuts[1:], strict=False)]
+    return [text[a + len(separator) : b].strip() for a, b in pairwise(cuts)]
 
 
 def _as_usually_written(type_: str) -> str:

@@ -1,0 +1,1 @@
+"""The steps of `legalise`, each of which removes one kind of type or operation."""
