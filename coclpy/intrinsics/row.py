@@ -32,3 +32,8 @@ class Intrinsic:
     form: str
     effect: Effect = Effect.PURE
     portable_form: str = ""
+
+
+def call_form(function: str, count: int) -> str:
+    """The form that passes `count` operands to `function` in order."""
+    return f"{function}({', '.join(f'{{{index}}}' for index in range(count))})"

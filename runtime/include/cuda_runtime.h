@@ -7,26 +7,15 @@
 #include "vector_types.h"
 
 #if defined(__CUDA__)
-#include "device_launch_parameters.h"
+// First, because its overloads have to precede the C++ library's.
+#include "coclpy/c_library.h"
+
 #include "coclpy/atomics.h"
-#include "coclpy/warp.h"
-
-// nvcc includes these, and programs rely on it.
-#include <assert.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-
-#include <cmath>
-#include <cstdlib>
-#include <new>
-
-#if __has_include("coclpy/device_reports.h")
 #include "coclpy/device_reports.h"
-#endif
+#include "coclpy/integer_intrinsics.h"
+#include "coclpy/memory_intrinsics.h"
+#include "coclpy/warp.h"
+#include "device_launch_parameters.h"
 #endif
 
 #if __has_include("cuda_runtime_api.h")

@@ -1,0 +1,122 @@
+"""Single precision: LLVM's intrinsics, libm's names, and the callees of math_float.h.
+
+Stand-alone source calls OpenCL's own functions wherever they exist. Bundles call `cuda_` helpers
+for those that OpenCL allows to be less accurate than CUDA, or that CPU drivers do not vectorise.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from coclpy.intrinsics.integers import SIGNED_TYPES
+from coclpy.intrinsics.row import Intrinsic, call_form
+
+_ONE = ("float",)
+_TWO = ("float", "float")
+_THREE = ("float", "float", "float")
+_SCALED = ("float", "int")
+
+_BUILT_IN = {
+    _ONE: "fabs floor ceil trunc round rint logb cbrt expm1 log1p asin acos atan sinh cosh asinh "
+    "acosh atanh erf erfc tgamma lgamma sinpi cospi "
+    "exp exp2 exp10 log log2 log10 sin cos tan tanh rsqrt",
+    _TWO: "copysign fmin fmax fmod remainder nextafter atan2 hypot pow",
+    _THREE: "fma",
+    _SCALED: "ldexp pown",
+}
+_REPLACED_IN_BUNDLES: dict[tuple[str, ...], str] = {}
+_ONLY_OURS = {
+    _ONE: "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
+    _TWO: "minimum maximum",
+}
+
+_LLVM_SAME_NAME = (
+    "fabs sqrt floor ceil trunc round exp exp2 exp10 log log2 log10 sin cos tan "
+    "asin acos atan sinh cosh tanh copysign pow atan2 minimum maximum"
+)
+_LLVM_NAMES = {
+    **{name: [f"llvm.{name}.f32"] for name in _LLVM_SAME_NAME.split()},
+    "rint": ["llvm.rint.f32", "llvm.nearbyint.f32", "llvm.roundeven.f32"],
+    "fmin": ["llvm.minnum.f32", "llvm.minimumnum.f32"],
+    "fmax": ["llvm.maxnum.f32", "llvm.maximumnum.f32"],
+    "fma": ["llvm.fma.f32", "llvm.fmuladd.f32"],
+    "ldexp": ["llvm.ldexp.f32.i32"],
+    "pown": ["llvm.powi.f32.i32"],
+}
+# Clang lowers these builtins to calls into libm.
+_LIBM_CALLS = (
+    "expm1 log1p logb cbrt asinh acosh atanh erf erfc tgamma fmod remainder nextafter hypot"
+)
+
+
+def _callees(name: str) -> list[str]:
+    if name in _LIBM_CALLS.split():
+        return [f"{name}f"]
+    return _LLVM_NAMES.get(name, [f"__coclpy_{name}f"])
+
+
+def _library_rows(
+    table: dict[tuple[str, ...], str], plain_prefix: str, bundle_prefix: str
+) -> Iterator[Intrinsic]:
+    for parameters, names in table.items():
+        for name in names.split():
+            plain = call_form(plain_prefix + name, len(parameters))
+            bundled = call_form(bundle_prefix + name, len(parameters))
+            for callee in _callees(name):
+                yield Intrinsic(callee, "float", parameters, plain, portable_form=bundled)
+
+
+def _helper_row(name: str, parameters: tuple[str, ...], result: str = "float") -> Intrinsic:
+    form = call_form(f"cuda_{name}", len(parameters))
+    return Intrinsic(f"__coclpy_{name}", result, parameters, form)
+
+
+def _fast_rows() -> Iterator[Intrinsic]:
+    for name in ("sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "sqrt", "tanh"):
+        plain = "tanh({0})" if name == "tanh" else f"native_{name}({{0}})"
+        bundled = f"cuda_fast_{name}({{0}})"
+        yield Intrinsic(f"__coclpy_fast_{name}f", "float", _ONE, plain, portable_form=bundled)
+    yield Intrinsic(
+        "__coclpy_fast_divide",
+        "float",
+        _TWO,
+        call_form("native_divide", 2),
+        portable_form=call_form("cuda_fast_divide", 2),
+    )
+
+
+def _rounding_rows() -> Iterator[Intrinsic]:
+    arithmetic = {"add": _TWO, "mul": _TWO, "div": _TWO, "sqrt": _ONE, "fma": _THREE}
+    for mode in ("rn", "rz", "ru", "rd"):
+        for name, parameters in arithmetic.items():
+            yield _helper_row(f"{name}_{mode}", parameters)
+
+
+def _to_integer_rows() -> Iterator[Intrinsic]:
+    for bits, signed in SIGNED_TYPES.items():
+        for name, target in (("fptosi", signed), ("fptoui", f"u{signed}")):
+            form = f"convert_{target}_sat({{0}})"
+            yield Intrinsic(f"llvm.{name}.sat.i{bits}.f32", target, _ONE, form)
+        if bits >= 32:
+            yield _helper_row(f"float_to_{signed}", _ONE, signed)
+            yield _helper_row(f"float_to_u{signed}", _ONE, f"u{signed}")
+            for name in ("lrint", "llrint", "lround", "llround"):
+                form = f"cuda_float_to_{signed}({name.lstrip('l')}({{0}}))"
+                yield Intrinsic(f"llvm.{name}.i{bits}.f32", signed, _ONE, form)
+
+
+ROWS = (
+    *_library_rows(_BUILT_IN, "", ""),
+    *_library_rows(_REPLACED_IN_BUNDLES, "", "cuda_"),
+    *_library_rows(_ONLY_OURS, "cuda_", "cuda_"),
+    *_fast_rows(),
+    *_rounding_rows(),
+    *_to_integer_rows(),
+    _helper_row("saturate", _ONE),
+    _helper_row("rsqrt_rn", _ONE),
+    _helper_row("frexpf_exponent", _ONE, "int"),
+    _helper_row("remquof_quotient", _TWO, "int"),
+    Intrinsic("ilogbf", "int", _ONE, "cuda_ilogb({0})"),
+    Intrinsic("llvm.is.fpclass.f32", "bool", ("float", "uint"), call_form("cuda_in_class", 2)),
+    Intrinsic("llvm.canonicalize.f32", "float", _ONE, "({0})"),
+)

@@ -1,0 +1,58 @@
+"""LLVM's integer intrinsics at each width, and the callees of integer_intrinsics.h."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from coclpy.intrinsics.row import Effect, Intrinsic, call_form
+
+SIGNED_TYPES = {8: "char", 16: "short", 32: "int", 64: "long"}
+
+
+def _rows_of_width(bits: int) -> Iterator[Intrinsic]:
+    signed = SIGNED_TYPES[bits]
+    unsigned = f"u{signed}"
+    for letter, kind in (("s", signed), ("u", unsigned)):
+        pair = (kind, kind)
+        for name in ("min", "max", "add.sat", "sub.sat"):
+            form = call_form(name.replace(".", "_"), 2)
+            yield Intrinsic(f"llvm.{letter}{name}.i{bits}", kind, pair, form)
+        for result_bits, result in SIGNED_TYPES.items():
+            form = f"({result})cuda_compare_{kind}({{0}}, {{1}})"
+            yield Intrinsic(f"llvm.{letter}cmp.i{result_bits}.i{bits}", result, pair, form)
+
+    # The `bool` of these three only tells the optimiser which inputs never occur.
+    yield Intrinsic(f"llvm.abs.i{bits}", unsigned, (signed, "bool"), f"cuda_abs_{signed}({{0}})")
+    yield Intrinsic(f"llvm.ctlz.i{bits}", unsigned, (unsigned, "bool"), "clz({0})")
+    yield Intrinsic(
+        f"llvm.cttz.i{bits}", unsigned, (unsigned, "bool"), f"cuda_cttz_{unsigned}({{0}})"
+    )
+    yield Intrinsic(f"llvm.ctpop.i{bits}", unsigned, (unsigned,), "popcount({0})")
+    for name, count in {"bitreverse": 1, "bswap": 1, "fshl": 3, "fshr": 3}.items():
+        if (name, bits) != ("bswap", 8):
+            form = call_form(f"cuda_{name}_{unsigned}", count)
+            yield Intrinsic(f"llvm.{name}.i{bits}", unsigned, (unsigned,) * count, form)
+
+
+_HIGH_PRODUCTS = {"mulhi": "int", "umulhi": "uint", "mul64hi": "long", "umul64hi": "ulong"}
+_OF_THREE_WORDS = {
+    "byte_perm": "uint",
+    **{
+        f"{name}_{kind}": kind
+        for name in ("dp4a", "dp2a_lo", "dp2a_hi")
+        for kind in ("int", "uint")
+    },
+}
+
+ROWS = (
+    *(row for bits in SIGNED_TYPES for row in _rows_of_width(bits)),
+    *(
+        Intrinsic(f"__coclpy_{name}", kind, (kind, kind), call_form("mul_hi", 2))
+        for name, kind in _HIGH_PRODUCTS.items()
+    ),
+    *(
+        Intrinsic(f"__coclpy_{name}", kind, (kind,) * 3, call_form(f"cuda_{name}", 3))
+        for name, kind in _OF_THREE_WORDS.items()
+    ),
+    Intrinsic("__coclpy_clock", "ulong", (), "cuda_clock()", Effect.SIDE_EFFECT),
+)
