@@ -1,7 +1,7 @@
 """Keeps `_Float16` and `__bf16` values as their 16 bits, and computes on them in float.
 
-One rounding from float gives the correctly rounded half for + - * / and sqrt, because float has more
-than twice the precision.
+One rounding from float gives the correctly rounded half for + - * / and sqrt, because float has
+more than twice the precision.
 """
 
 from __future__ import annotations

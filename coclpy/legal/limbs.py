@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from coclpy.intrinsics.limbs import MULTIPLY_HIGH
 from coclpy.ir.nodes import Constant, Function, Instruction, Value, constant
 from coclpy.ir.types import I32, I64, Int, Type, Vector
 from coclpy.legal.retype import Parts, Retyping, load_at, refuse, store_at
@@ -109,7 +108,7 @@ class _Splitting(Retyping):
     def _high_product(self, left: Value, right: Value) -> Value:
         if _is_zero(left) or _is_zero(right):
             return _ZERO
-        return self.builder.call(MULTIPLY_HIGH, I64, left, right)
+        return self.builder.call("__coclpy_umul64hi", I64, left, right)
 
     def _shift(self, op: str, limbs: Parts, amount: Value) -> Parts:
         """Move by whole limbs and then by bits. A left shift sees the limbs in reverse."""
