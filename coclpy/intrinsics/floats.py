@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from coclpy.intrinsics.integers import SIGNED_TYPES
-from coclpy.intrinsics.row import Intrinsic, call_form
+from coclpy.intrinsics.row import Intrinsic, call_form, helper_row
 
 _ONE = ("float",)
 _TWO = ("float", "float")
@@ -66,11 +66,6 @@ def _library_rows(
                 yield Intrinsic(callee, "float", parameters, plain, portable_form=bundled)
 
 
-def _helper_row(name: str, parameters: tuple[str, ...], result: str = "float") -> Intrinsic:
-    form = call_form(f"cuda_{name}", len(parameters))
-    return Intrinsic(f"__coclpy_{name}", result, parameters, form)
-
-
 def _fast_rows() -> Iterator[Intrinsic]:
     for name in ("sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "sqrt", "tanh"):
         plain = "tanh({0})" if name == "tanh" else f"native_{name}({{0}})"
@@ -89,7 +84,7 @@ def _rounding_rows() -> Iterator[Intrinsic]:
     arithmetic = {"add": _TWO, "mul": _TWO, "div": _TWO, "sqrt": _ONE, "fma": _THREE}
     for mode in ("rn", "rz", "ru", "rd"):
         for name, parameters in arithmetic.items():
-            yield _helper_row(f"{name}_{mode}", parameters)
+            yield helper_row(f"{name}_{mode}", "float", parameters)
 
 
 def _to_integer_rows() -> Iterator[Intrinsic]:
@@ -98,8 +93,8 @@ def _to_integer_rows() -> Iterator[Intrinsic]:
             form = f"convert_{target}_sat({{0}})"
             yield Intrinsic(f"llvm.{name}.sat.i{bits}.f32", target, _ONE, form)
         if bits >= 32:
-            yield _helper_row(f"float_to_{signed}", _ONE, signed)
-            yield _helper_row(f"float_to_u{signed}", _ONE, f"u{signed}")
+            yield helper_row(f"float_to_{signed}", signed, _ONE)
+            yield helper_row(f"float_to_u{signed}", f"u{signed}", _ONE)
             for name in ("lrint", "llrint", "lround", "llround"):
                 form = f"cuda_float_to_{signed}({name.lstrip('l')}({{0}}))"
                 yield Intrinsic(f"llvm.{name}.i{bits}.f32", signed, _ONE, form)
@@ -112,10 +107,10 @@ ROWS = (
     *_fast_rows(),
     *_rounding_rows(),
     *_to_integer_rows(),
-    _helper_row("saturate", _ONE),
-    _helper_row("rsqrt_rn", _ONE),
-    _helper_row("frexpf_exponent", _ONE, "int"),
-    _helper_row("remquof_quotient", _TWO, "int"),
+    helper_row("saturate", "float", _ONE),
+    helper_row("rsqrt_rn", "float", _ONE),
+    helper_row("frexpf_exponent", "int", _ONE),
+    helper_row("remquof_quotient", "int", _TWO),
     Intrinsic("ilogbf", "int", _ONE, "cuda_ilogb({0})"),
     Intrinsic("llvm.is.fpclass.f32", "bool", ("float", "uint"), call_form("cuda_in_class", 2)),
     Intrinsic("llvm.canonicalize.f32", "float", _ONE, "({0})"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from coclpy.intrinsics.row import Effect, Intrinsic, call_form
+from coclpy.intrinsics.row import Effect, Intrinsic, call_form, helper_row
 
 SIGNED_TYPES = {8: "char", 16: "short", 32: "int", 64: "long"}
 
@@ -50,9 +50,6 @@ ROWS = (
         Intrinsic(f"__coclpy_{name}", kind, (kind, kind), call_form("mul_hi", 2))
         for name, kind in _HIGH_PRODUCTS.items()
     ),
-    *(
-        Intrinsic(f"__coclpy_{name}", kind, (kind,) * 3, call_form(f"cuda_{name}", 3))
-        for name, kind in _OF_THREE_WORDS.items()
-    ),
+    *(helper_row(name, kind, (kind,) * 3) for name, kind in _OF_THREE_WORDS.items()),
     Intrinsic("__coclpy_clock", "ulong", (), "cuda_clock()", Effect.SIDE_EFFECT),
 )

@@ -37,3 +37,9 @@ class Intrinsic:
 def call_form(function: str, count: int) -> str:
     """The form that passes `count` operands to `function` in order."""
     return f"{function}({', '.join(f'{{{index}}}' for index in range(count))})"
+
+
+def helper_row(name: str, result: str, parameters: tuple[str, ...]) -> Intrinsic:
+    """The pure callee `__coclpy_NAME`, printed as the template helper `cuda_NAME`."""
+    form = call_form(f"cuda_{name}", len(parameters))
+    return Intrinsic(f"__coclpy_{name}", result, parameters, form)

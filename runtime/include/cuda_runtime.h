@@ -18,11 +18,9 @@
 #include "device_launch_parameters.h"
 #endif
 
-#if __has_include("cuda_runtime_api.h")
 #include "cuda_runtime_api.h"
-#endif
 
-#if defined(__cplusplus) && __has_include("coclpy/runtime_templates.h")
+#if defined(__cplusplus)
 #include "coclpy/runtime_templates.h"
 #endif
 

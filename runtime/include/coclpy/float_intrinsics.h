@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "../host_defines.h"
+#include "bits.h"
 
 __COCLPY_DEVICE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 __COCLPY_DEVICE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
@@ -30,13 +30,6 @@ __COCLPY_DEVICE void __sincosf(float x, float* sine, float* cosine) {
 }
 
 namespace __coclpy {
-
-enum class Rounding { rn, rz, ru, rd };
-
-// Whether an inexact value of this sign moves away from zero in a directed mode.
-__COCLPY_HOST_DEVICE constexpr bool rounds_away(Rounding mode, bool negative) {
-  return mode == (negative ? Rounding::rd : Rounding::ru);
-}
 
 template <class Unsigned>
 __COCLPY_DEVICE float integer_to_float(Unsigned magnitude, bool negative, Rounding mode) {

@@ -2,16 +2,11 @@
 #pragma once
 #pragma clang system_header
 
-#include "../vector_types.h"
+#include "bits.h"
 
 #include <stddef.h>
 
 namespace __coclpy {
-
-template <class T>
-struct Same {
-  typedef T type;
-};
 
 // A type that moves `bytes` in one access.
 template <size_t bytes>

@@ -12,11 +12,6 @@ __COCLPY_MEETING unsigned __coclpy_match(unsigned mask, unsigned value);
 
 namespace __coclpy {
 
-template <class To, class From>
-__COCLPY_HOST_DEVICE To bit_cast(const From& value) {
-  return __builtin_bit_cast(To, value);
-}
-
 // Any value as the 32-bit words that lanes exchange.
 template <class T>
 struct Words {

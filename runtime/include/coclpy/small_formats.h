@@ -1,0 +1,165 @@
+// Conversions and arithmetic on the bits of floating-point formats narrower than float.
+#pragma once
+
+#include "bits.h"
+
+#if defined(__CUDA_ARCH__)
+__COCLPY_PURE float __coclpy_half_to_float(unsigned short);
+__COCLPY_PURE unsigned short __coclpy_float_to_half(float);
+__COCLPY_PURE float __coclpy_fma_to_odd(float, float, float);
+__COCLPY_PURE unsigned short __coclpy_half_add(unsigned short, unsigned short);
+__COCLPY_PURE unsigned short __coclpy_half_mul(unsigned short, unsigned short);
+__COCLPY_PURE unsigned short __coclpy_half_fma(unsigned short, unsigned short, unsigned short);
+__COCLPY_PURE unsigned __coclpy_half2_add(unsigned, unsigned);
+__COCLPY_PURE unsigned __coclpy_half2_mul(unsigned, unsigned);
+__COCLPY_PURE unsigned __coclpy_half2_fma(unsigned, unsigned, unsigned);
+#endif
+
+namespace __coclpy {
+
+// A number taken apart: `magnitude` times 2 to the `exponent`, unless it is not finite.
+struct Unpacked {
+  unsigned long long magnitude;
+  int exponent;
+  bool negative, infinite, nan;
+};
+
+template <int exponent_bits, int fraction_bits>
+__COCLPY_HOST_DEVICE Unpacked unpack_bits(unsigned long long bits) {
+  const unsigned long long hidden = 1ull << fraction_bits, fraction = bits & (hidden - 1);
+  const int top = (1 << exponent_bits) - 1, field = (int)(bits >> fraction_bits) & top;
+  return {field ? hidden | fraction : fraction, (field ? field : 1) - top / 2 - fraction_bits,
+          bits >> (exponent_bits + fraction_bits) != 0, field == top && !fraction,
+          field == top && fraction};
+}
+__COCLPY_HOST_DEVICE Unpacked unpack(float x) { return unpack_bits<8, 23>(bit_cast<unsigned>(x)); }
+__COCLPY_HOST_DEVICE Unpacked unpack(double x) {
+  return unpack_bits<11, 52>(bit_cast<unsigned long long>(x));
+}
+template <class Integer>
+__COCLPY_HOST_DEVICE Unpacked unpack(Integer x) {
+  const bool negative = x < 1 && x != 0;
+  const unsigned long long bits = (unsigned long long)x;
+  return {negative ? 0 - bits : bits, 0, negative, false, false};
+}
+
+// The bits of a finite number's magnitude, which pass the format's largest if it overflows.
+template <int exponent_bits, int fraction_bits>
+__COCLPY_HOST_DEVICE unsigned round_magnitude(Unpacked x, Rounding mode) {
+  if (x.magnitude == 0) return 0;
+  const int lowest = 2 - (1 << (exponent_bits - 1));
+  const int leading = 63 - __builtin_clzll(x.magnitude) + x.exponent;
+  const int binade = leading > lowest ? leading : lowest;
+  const int dropped = binade - fraction_bits - x.exponent;
+  const unsigned long long half = 1ull << 63;
+  const unsigned long long kept = dropped <= 0   ? x.magnitude << -dropped
+                                  : dropped < 64 ? x.magnitude >> dropped
+                                                 : 0;
+  const unsigned long long rest = dropped <= 0 ? 0 : dropped <= 64 ? x.magnitude << (64 - dropped) : 1;
+  const bool up = mode == Rounding::rn ? rest > half - (kept & 1)
+                                       : rest != 0 && rounds_away(mode, x.negative);
+  return ((unsigned)(binade - lowest) << fraction_bits) + (unsigned)kept + up;
+}
+
+// What the two 16-bit formats share. `Format` adds the conversions from and to float.
+template <class Format, int exponent_bits>
+struct SixteenBits {
+  typedef unsigned short Bits;
+  enum : unsigned {
+    fraction_bits = 15 - exponent_bits,
+    sign = 0x8000,
+    nan = 0x7fff,
+    infinity = ((1 << exponent_bits) - 1) << fraction_bits,
+    one = ((1 << (exponent_bits - 1)) - 1) << fraction_bits,
+  };
+
+  template <class Number>
+  static __COCLPY_HOST_DEVICE Bits round(Number number, Rounding mode) {
+    const Unpacked x = unpack(number);
+    if (x.nan) return nan;
+    const bool overflows = x.infinite || mode == Rounding::rn || rounds_away(mode, x.negative);
+    const unsigned limit = overflows ? infinity + 0 : infinity - 1;
+    const unsigned size = x.infinite ? limit : round_magnitude<exponent_bits, fraction_bits>(x, mode);
+    return (Bits)((size < limit ? size : limit) | (x.negative ? sign + 0 : 0));
+  }
+
+  // A float has over twice their precision, so rounding through it changes no sum or product.
+  static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b) {
+    return Format::narrow(Format::widen(a) + Format::widen(b));
+  }
+  static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b) {
+    return Format::narrow(Format::widen(a) * Format::widen(b));
+  }
+#if defined(__CUDA_ARCH__)
+  static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) {
+    return Format::narrow(__coclpy_fma_to_odd(Format::widen(a), Format::widen(b), Format::widen(c)));
+  }
+#elif defined(__CUDA__)
+  static __device__ Bits fma(Bits a, Bits b, Bits c);
+#endif
+
+  static __COCLPY_HOST_DEVICE unsigned pair(Bits low, Bits high) { return low | (unsigned)high << 16; }
+  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) {
+    return pair(add((Bits)a, (Bits)b), add((Bits)(a >> 16), (Bits)(b >> 16)));
+  }
+  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) {
+    return pair(mul((Bits)a, (Bits)b), mul((Bits)(a >> 16), (Bits)(b >> 16)));
+  }
+#if defined(__CUDA__)
+  static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
+    return pair(fma(a, b, c), fma(a >> 16, b >> 16, c >> 16));
+  }
+#endif
+};
+
+struct HalfFormat : SixteenBits<HalfFormat, 5> {
+#if defined(__CUDA_ARCH__)
+  static __COCLPY_HOST_DEVICE float widen(Bits a) { return __coclpy_half_to_float(a); }
+  static __COCLPY_HOST_DEVICE Bits narrow(float x) { return __coclpy_float_to_half(x); }
+  static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b) { return __coclpy_half_add(a, b); }
+  static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b) { return __coclpy_half_mul(a, b); }
+  static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) { return __coclpy_half_fma(a, b, c); }
+  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) { return __coclpy_half2_add(a, b); }
+  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) { return __coclpy_half2_mul(a, b); }
+  static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
+    return __coclpy_half2_fma(a, b, c);
+  }
+#else
+  static __COCLPY_HOST_DEVICE float widen(Bits a) {
+    const Unpacked x = unpack_bits<5, 10>(a);
+    if (x.nan) return bit_cast<float>(0x7fffffff);
+    const float unit = bit_cast<float>((x.exponent + 127) << 23);
+    const float size = x.infinite ? __builtin_inff() : (float)x.magnitude * unit;
+    return x.negative ? -size : size;
+  }
+  static __COCLPY_HOST_DEVICE Bits narrow(float x) { return round(x, Rounding::rn); }
+#endif
+};
+
+struct Bfloat16Format : SixteenBits<Bfloat16Format, 8> {
+  static __COCLPY_HOST_DEVICE float widen(Bits a) { return bit_cast<float>((unsigned)a << 16); }
+  static __COCLPY_HOST_DEVICE Bits narrow(float x) {
+    const unsigned bits = bit_cast<unsigned>(x);
+    return (Bits)((bits & 0x7fffffff) > 0x7f800000 ? nan + 0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+  }
+};
+
+// An integer rounded to nearest: through a float where that is exact, which is quicker.
+template <class Format, class Integer>
+__COCLPY_HOST_DEVICE unsigned short nearest(Integer x) {
+  const bool small = unpack(x).magnitude <= 1 << 24;
+  return small ? Format::narrow((float)x) : Format::round(x, Rounding::rn);
+}
+
+// A float as an integer, truncated and saturated. NaN gives what NVIDIA's conversions give.
+template <class Integer>
+__COCLPY_HOST_DEVICE Integer saturating_cast(float x) {
+  const bool is_signed = (Integer)-1 < 1;
+  const unsigned long long top = 1ull << (8 * sizeof(Integer) - 1);
+  const float limit = is_signed ? (float)top : 2 * (float)top;
+  const Integer lowest = (Integer)(is_signed ? top : 0);
+  if (x != x) return (Integer)(sizeof(Integer) == 8 ? top : 0);
+  return x >= limit ? (Integer)~lowest : x > (float)lowest ? (Integer)x : lowest;
+}
+
+}  // namespace __coclpy
