@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from coclpy.cache import Inputs
 from coclpy.errors import CompileError
-from coclpy.frontend.clang import device_ir
+from coclpy.frontend.clang import compile_device
 from coclpy.frontend.options import CompileOptions
 from coclpy.frontend.sources import Source
 
@@ -21,10 +22,19 @@ def instantiate(
     source: Source, options: CompileOptions, names: Sequence[str]
 ) -> tuple[str, tuple[str, ...]]:
     """The device IR of `source` with the kernels `names` in it, and their symbols."""
-    if not names:
-        return device_ir(source, options), ()
+    return compile_instances(source, options, names)[:2]
+
+
+def compile_instances(
+    source: Source, options: CompileOptions, names: Sequence[str]
+) -> tuple[str, tuple[str, ...], Inputs]:
+    """`instantiate`, with the files that the IR was made from."""
     selections = "".join(map(_selection, range(len(names)), names))
-    module = device_ir(source._replace(text=source.text + b"\n" + selections.encode()), options)
+    text = source.text + b"\n" + selections.encode() if names else source.text
+    entry = compile_device(source._replace(text=text), options)
+    module = entry.data.decode(errors="replace")
+    if not names:
+        return module, (), entry.inputs
     targets = {int(found[1]): _TARGET.search(found[0]) for found in _SELECTION.finditer(module)}
     symbols = []
     for number, name in enumerate(names):
@@ -32,7 +42,7 @@ def instantiate(
         if not target or not re.search(rf"ptx_kernel void @{re.escape(target[1])}\(.*\{{", module):
             raise CompileError(f"{name} is not a __global__ function defined in {source.name}")
         symbols.append(target[1].strip('"'))
-    return _KEPT.sub(_without_selections, _SELECTION.sub("", module)), tuple(symbols)
+    return _KEPT.sub(_without_selections, _SELECTION.sub("", module)), tuple(symbols), entry.inputs
 
 
 def _selection(number: int, name: str) -> str:
