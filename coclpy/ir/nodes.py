@@ -25,6 +25,9 @@ applies them at once with `Function.replace_uses`.
     condbr             condition                     targets: if true, if false
     switch             value, case constants         targets: default, then one for each case
     ret, unreachable   the result, if any
+    get, set           a cell; for set, its value
+    each_thread        (opens a loop over threads)   flags: independent
+    next_thread        (closes it)                   targets: its first block, the block after it
 
 Once `legalise` has run, a value is i1, i8, i16, i32, i64, f32, f64 or a pointer. Memory holds no i1.
 Vectors of 2 or 4 such numbers remain only as naturally aligned loads and stores, taken apart by
@@ -39,8 +42,9 @@ from dataclasses import dataclass, field
 
 from coclpy.errors import Location
 from coclpy.ir.types import F32, PTR, VOID, Float, Int, Space, Type
+from coclpy.manifest import ArgumentKind
 
-TERMINATORS = frozenset({"br", "condbr", "switch", "ret", "unreachable"})
+TERMINATORS = frozenset({"br", "condbr", "switch", "ret", "unreachable", "next_thread"})
 MEMORY_ACCESSES = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
 
 
@@ -74,6 +78,13 @@ def constant(type_: Type, value: float) -> Constant:
         return Constant(type_, int.from_bytes(packed, "little"))
     width = type_.bits if isinstance(type_, Int) else 64
     return Constant(type_, int(value) & ((1 << width) - 1))
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Text(Constant):
+    """A string literal, for an intrinsic's `text` parameter. Passes see an i32 constant."""
+
+    text: bytes
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -116,6 +127,21 @@ class Global(Value):
     is_immutable: bool = False
     is_managed: bool = False
     source_name: str = ""
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class HiddenArgument(Argument):
+    """Memory that the launcher supplies after the source's parameters."""
+
+    kind: ArgumentKind = ArgumentKind.VARIABLE
+    variable: Global | None = None
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Cell(Value):
+    """A mutable variable of a segmented kernel: one for each thread, or one for the work-item."""
+
+    is_per_thread: bool = True
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -219,6 +245,8 @@ class Function(Value):
 class Module:
     functions: dict[str, Function] = field(default_factory=dict)
     globals: dict[str, Global] = field(default_factory=dict)
+    # The functions that a pointer can name, by the number that stands for their address.
+    numbered: dict[int, Function] = field(default_factory=dict)
 
     @property
     def kernels(self) -> list[Function]:

@@ -1,0 +1,47 @@
+"""What an instruction does besides computing its result."""
+
+from __future__ import annotations
+
+from coclpy.intrinsics import table
+from coclpy.intrinsics.row import Effect
+from coclpy.ir.nodes import TERMINATORS, Instruction, Value
+from coclpy.ir.types import Pointer, Space
+
+_WRITES = frozenset({"store", "atomicrmw", "cmpxchg", "fence", "set", "each_thread", "asm"})
+_DIVISIONS = frozenset({"udiv", "sdiv", "urem", "srem"})
+
+
+def effect_of(instruction: Instruction) -> Effect:
+    if instruction.op == "call":
+        # The only other callees left are pure functions of the module.
+        row = table().get(instruction.detail)
+        return row.effect if row else Effect.PURE
+    if instruction.op in _WRITES or "volatile" in instruction.flags:
+        return Effect.SIDE_EFFECT
+    return Effect.PURE
+
+
+def is_meeting(instruction: Instruction) -> bool:
+    return instruction.op == "call" and effect_of(instruction) is Effect.MEETING
+
+
+def must_run(instruction: Instruction) -> bool:
+    """Whether it stays where it is even if nothing uses its result."""
+    return instruction.op in TERMINATORS or effect_of(instruction) in (
+        Effect.SIDE_EFFECT,
+        Effect.MEETING,
+    )
+
+
+def may_fault(instruction: Instruction) -> bool:
+    """Whether a pure instruction could crash or hang if run where the source does not run it."""
+    if instruction.op == "call":
+        return instruction.detail not in table()
+    if instruction.op == "load":
+        return space_of(instruction.operands[0]) is not Space.PARAMETER
+    return instruction.op in _DIVISIONS
+
+
+def space_of(pointer: Value) -> Space:
+    assert isinstance(pointer.type, Pointer)
+    return pointer.type.space

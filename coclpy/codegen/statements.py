@@ -1,0 +1,185 @@
+"""Prints the body of a structured function."""
+
+from __future__ import annotations
+
+from coclpy.codegen import syntax
+from coclpy.codegen.c_types import CTypes
+from coclpy.codegen.expressions import Expressions
+from coclpy.codegen.inlining import inlined_instructions
+from coclpy.codegen.names import Namer
+from coclpy.codegen.scopes import Scopes
+from coclpy.codegen.syntax import Expression
+from coclpy.intrinsics import threads
+from coclpy.ir.edit import incoming
+from coclpy.ir.nodes import Block, Function, Instruction, Undefined, Value
+from coclpy.passes.structure import (
+    Arm,
+    Choice,
+    ClearFlag,
+    Code,
+    Edge,
+    IfFlag,
+    Leave,
+    Repeat,
+    Statement,
+    structure,
+)
+
+_INDEX_NAMES = {
+    callee: f"{name}_{axis}"
+    for name, callees in (
+        ("threadIdx", threads.THREAD_INDEX),
+        ("blockIdx", threads.BLOCK_INDEX),
+        ("blockDim", threads.BLOCK_SIZE),
+        ("gridDim", threads.GRID_SIZE),
+    )
+    for axis, callee in zip(threads.AXES, callees, strict=True)
+}
+
+
+class BodyPrinter:
+    """`declared` names the values that were declared before the body: arguments, arrays, cells."""
+
+    def __init__(
+        self,
+        function: Function,
+        types: CTypes,
+        namer: Namer,
+        declared: dict[Value, Expression],
+        function_names: dict[str, str],
+        *,
+        line_directives: bool,
+    ) -> None:
+        self.types = types
+        self.namer = namer
+        self.declared = declared
+        self.line_directives = line_directives
+        self.structure = structure(function)
+        self.scopes = Scopes()
+        self.inlined = inlined_instructions(function, types.users)
+        self.values = Expressions(types, self.inlined, self._variable, function_names)
+        self.locals: dict[Value, Expression] = {}
+        self.flags: dict[Block, str] = {}
+        self.read: set[Value] = set()
+
+    def lines(self) -> list[str]:
+        self._print(self.structure.body)
+        return self.scopes.render()
+
+    def _variable(self, value: Value) -> Expression:
+        if value in self.declared:
+            return self.declared[value]
+        self.scopes.mention(value)
+        self.read.add(value)
+        return self.locals[value]
+
+    def _assign(self, value: Instruction, type_: str, text: str | None) -> None:
+        if value not in self.locals:
+            hint = _INDEX_NAMES.get(value.detail) or value.name
+            self.locals[value] = Expression(self.namer.take(hint), type_)
+        self.scopes.assign(value, type_, self.locals[value].text, text)
+
+    def _print(self, statements: list[Statement]) -> None:
+        for statement in statements:
+            match statement:
+                case Code(block):
+                    for instruction in block.instructions[len(block.phis) : -1]:
+                        self._instruction(instruction)
+                case Edge(source, target, is_forward):
+                    self._assign_phis(source, target)
+                    if is_forward and target in self.structure.flagged:
+                        self.scopes.add(f"{self.flags[target]} = true;")
+                case Choice():
+                    self._choice(statement)
+                case ClearFlag(target):
+                    self.flags[target] = self.namer.take(f"reach_{target.name or 'next'}")
+                    self.scopes.add(f"bool {self.flags[target]} = false;")
+                case IfFlag(target, body):
+                    self._block(f"if ({self.flags[target]})", body)
+                case Repeat(header, body):
+                    self._repeat(header, body)
+                case Leave(keyword, result):
+                    value = f" {self.values.of(result.operands[0]).text}" if result else ""
+                    self.scopes.add(f"{keyword}{value};")
+
+    def _block(self, opening: str, body: list[Statement]) -> None:
+        with self.scopes.block(opening):
+            self._print(body)
+
+    def _locate(self, instruction: Instruction) -> None:
+        if self.line_directives and instruction.location:
+            file = syntax.string_literal(instruction.location.file.encode(errors="surrogateescape"))
+            self.scopes.directive = f"#line {max(instruction.location.line, 1)} {file}"
+
+    def _instruction(self, instruction: Instruction) -> None:
+        if instruction in self.inlined or instruction.op in ("alloca", "each_thread"):
+            return
+        self._locate(instruction)
+        if instruction.op in ("store", "set"):
+            target, value = instruction.operands
+            is_store = instruction.op == "store"
+            place = self.values.place(instruction) if is_store else self.values.cell(target)
+            self.scopes.add(f"{place.text} = {self.values.assigned(value, place.type).text};")
+            return
+        result = self.values.compute(instruction)
+        if instruction in self.types.users:
+            self._assign(instruction, result.type, result.text)
+        else:
+            self.scopes.add(f"{'(void)' * (instruction.op == 'load')}{result.text};")
+
+    def _assign_phis(self, source: Block, target: Block) -> None:
+        """Phis take their values at once, so one that a later one reads waits in a temporary."""
+        copies: list[tuple[Instruction, str | None, set[Value]]] = []
+        for phi in target.phis:
+            value, self.read = incoming(phi, source), set()
+            is_needed = not isinstance(value, Undefined) and value is not phi
+            text = self.values.assigned(value, self.types.of(phi)).text if is_needed else None
+            copies.append((phi, text, self.read))
+        last_reader = {each: index for index, copy in enumerate(copies) for each in copy[2]}
+        delayed = []
+        for index, (phi, text, _) in enumerate(copies):
+            if text and last_reader.get(phi, 0) > index:
+                name = self.namer.take(f"next_{self.locals[phi].text}")
+                self.scopes.add(f"{syntax.declare(self.types.of(phi), name)} = {text};")
+                delayed.append((phi, name))
+            else:
+                self._assign(phi, self.types.of(phi), text)
+        for phi, name in delayed:
+            self._assign(phi, self.types.of(phi), name)
+
+    def _is_silent(self, statements: list[Statement]) -> bool:
+        return all(map(self._prints_nothing, statements))
+
+    def _prints_nothing(self, statement: Statement) -> bool:
+        if isinstance(statement, Edge):
+            return not statement.target.phis and statement.target not in self.structure.flagged
+        return isinstance(statement, Code) and len(statement.block.instructions) == 1
+
+    def _choice(self, choice: Choice) -> None:
+        arms, otherwise = choice.arms, choice.otherwise
+        if not arms[0].cases and self._is_silent(arms[0].body):
+            if self._is_silent(otherwise):
+                return
+            arms, otherwise = [Arm(otherwise, not arms[0].sense)], []
+        self._locate(choice.branch)
+        tests = [self._test(choice.branch.operands[0], arm) for arm in arms]
+        for index, (test, arm) in enumerate(zip(tests, arms, strict=True)):
+            self._block(f"{'else ' * (index > 0)}if ({test.text})", arm.body)
+        if not self._is_silent(otherwise):
+            self._block("else", otherwise)
+
+    def _test(self, value: Value, arm: Arm) -> Expression:
+        if arm.cases:
+            return self.values.cases(value, arm.cases)
+        condition = self.values.of(value)
+        return condition if arm.sense else syntax.negate(condition)
+
+    def _repeat(self, header: Block, body: list[Statement]) -> None:
+        first = header.instructions[0]
+        if first.op != "each_thread":
+            self._block("for (;;)", body)
+        elif self.types.portable:
+            is_independent = "independent" in first.flags
+            self._block("EACH_INDEPENDENT_THREAD" if is_independent else "EACH_THREAD", body)
+        else:
+            self._print(body)

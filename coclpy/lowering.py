@@ -1,0 +1,187 @@
+"""The order of the passes, and the choice of a kernel's forms."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from itertools import combinations
+from pathlib import Path
+
+from coclpy.analysis.addresses import follows_pointers
+from coclpy.analysis.uniformity import Uniformity, meeting_of
+from coclpy.intrinsics import table, threads
+from coclpy.ir.edit import copy_function
+from coclpy.ir.nodes import Function, Module
+from coclpy.ir.printer import format_function
+from coclpy.ir.types import Pointer, Space
+from coclpy.ir.verifier import verify
+from coclpy.lowered import LoweredForm, LoweredKernel
+from coclpy.manifest import FormKind
+from coclpy.passes.bind_arguments import bind_arguments, spill_arguments
+from coclpy.passes.check_lowered import check_lowered
+from coclpy.passes.contract_fma import contract_fma
+from coclpy.passes.infer_spaces import infer_spaces
+from coclpy.passes.isolate_meetings import isolate_meetings
+from coclpy.passes.legalise import legalise
+from coclpy.passes.lower_inline_ptx import lower_inline_ptx
+from coclpy.passes.lower_nvvm import lower_nvvm
+from coclpy.passes.lower_reports import lower_reports
+from coclpy.passes.mark_meetings import mark_meetings
+from coclpy.passes.merge_accesses import merge_accesses
+from coclpy.passes.merge_blocks import merge_blocks
+from coclpy.passes.move_to_scratch import move_to_scratch, scratch_bytes_per_thread
+from coclpy.passes.normalise_loops import normalise_loops
+from coclpy.passes.remove_dead_code import remove_dead_code
+from coclpy.passes.resolve_calls import resolve_calls
+from coclpy.passes.segment import segment
+from coclpy.passes.settle_arguments import settle_arguments
+from coclpy.passes.split_misaligned import split_misaligned
+
+Pass = Callable[[Function, Module], None]
+
+_TO_SCALARS: tuple[Pass, ...] = (
+    lower_inline_ptx,
+    lower_nvvm,
+    lower_reports,
+    legalise,
+    remove_dead_code,
+    merge_accesses,
+    contract_fma,
+)
+_TO_SPACES: tuple[Pass, ...] = (
+    remove_dead_code,
+    infer_spaces,
+    remove_dead_code,
+    check_lowered,
+    split_misaligned,
+    normalise_loops,
+    remove_dead_code,
+)
+FUNCTION_PASSES = (*_TO_SCALARS, *_TO_SPACES)
+KERNEL_PASSES = (
+    resolve_calls,
+    *_TO_SCALARS,
+    spill_arguments,
+    bind_arguments,
+    *_TO_SPACES,
+    mark_meetings,
+    isolate_meetings,
+    remove_dead_code,
+)
+ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
+    (resolve_calls, lower_inline_ptx, "inlined callees bring their asm along"),
+    (lower_reports, remove_dead_code, "vprintf has no row, so it would look pure"),
+    (legalise, merge_accesses, "only scalar accesses are merged"),
+    (spill_arguments, bind_arguments, "a spilled struct is no longer a parameter to copy"),
+    (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),
+    (infer_spaces, split_misaligned, "pointers in memory have become integers by then"),
+    (normalise_loops, mark_meetings, "a yield goes in its loop's one latch"),
+)
+_BUNDLES_ONLY = (spill_arguments,)
+_EXCHANGE_ROWS, _SCHEDULER_ROWS = 2, 5
+
+
+class Lowering:
+    """Lowers the kernels of one module, for a bundle (`portable`) or for stand-alone source."""
+
+    def __init__(self, module: Module, *, portable: bool, dump_dir: Path | None) -> None:
+        self.module = module
+        self.portable = portable
+        self.dump_dir = dump_dir
+        self.verifies = os.environ.get("COCLPY_VERIFY") == "1"
+        self._callees: dict[str, Function] = {}
+        self._dump_count = 0
+
+    def lower(self, source: Function) -> LoweredKernel:
+        kernel = self._run(copy_function(source), KERNEL_PASSES)
+        callees: dict[str, Function] = {}
+        self._collect_callees(kernel, callees)
+        return LoweredKernel(source, self._forms(kernel), list(callees.values()))
+
+    def _run(self, function: Function, passes: Iterable[Pass]) -> Function:
+        for run_pass in passes:
+            if self.portable or run_pass not in _BUNDLES_ONLY:
+                run_pass(function, self.module)
+                self._inspect(function, run_pass)
+        return function
+
+    def _inspect(self, function: Function, after: Pass) -> None:
+        if self.dump_dir:
+            self._dump_count += 1
+            name = "".join(filter(str.isalnum, function.source_name or function.name))[:40]
+            path = self.dump_dir / f"{self._dump_count:03}-{name}-{after.__name__}.ir"
+            self.dump_dir.mkdir(parents=True, exist_ok=True)
+            path.write_text(format_function(function), encoding="utf-8", errors="replace")
+        # Until its dead code goes, infer_spaces leaves pointers that have no one space.
+        if self.verifies and after is not infer_spaces:
+            verify(function, after.__name__)
+
+    def _collect_callees(self, caller: Function, found: dict[str, Function]) -> None:
+        for call in caller.instructions():
+            name = call.detail
+            if call.op == "call" and name not in table() and name not in found:
+                if name not in self._callees:
+                    callee = copy_function(self.module.functions[name])
+                    self._callees[name] = self._run(callee, FUNCTION_PASSES)
+                self._collect_callees(self._callees[name], found)
+                found[name] = self._callees[name]
+
+    def _forms(self, kernel: Function) -> list[LoweredForm]:
+        meetings = {each.detail for each in map(meeting_of, kernel.blocks) if each}
+        facts = Uniformity(kernel) if meetings else None
+        is_direct = not facts or (meetings == {threads.BARRIER} and facts.barriers_are_plain)
+        shares = bool(meetings) or _uses_shared_memory(kernel)
+        forms = []
+        if self.portable or is_direct:
+            forms.append(self._unsegmented(kernel, None if is_direct else facts))
+            forms[0].is_splittable = not shares
+        if not is_direct or (self.portable and (shares or scratch_bytes_per_thread(kernel))):
+            forms.append(self._segmented(kernel))
+        return forms
+
+    def _unsegmented(self, kernel: Function, warp_facts: Uniformity | None) -> LoweredForm:
+        function = self._finish(copy_function(kernel))
+        form = LoweredForm(FormKind.DIRECT, function, follows_pointers(function))
+        if warp_facts:
+            form.kind = FormKind.NATIVE
+            form.needs_independent_threads = _needs_independent_threads(warp_facts)
+        return form
+
+    def _segmented(self, kernel: Function) -> LoweredForm:
+        scratch = scratch_bytes_per_thread(kernel) if self.portable else 0
+        passes = [move_to_scratch] if scratch else []
+        function = self._finish(self._run(kernel, [*passes, segment, remove_dead_code]))
+        form = LoweredForm(FormKind.SEGMENTED, function, follows_pointers(function))
+        form.scratch_bytes_per_thread = scratch
+        callees = " ".join({each.detail for each in function.instructions() if each.op == "call"})
+        for name, rows in (
+            ("team_any", 0),
+            ("exchange", _EXCHANGE_ROWS),
+            ("schedule", _SCHEDULER_ROWS),
+        ):
+            if f"segment.{name}" in callees:
+                form.exchange_rows = rows
+        return form
+
+    def _finish(self, function: Function) -> Function:
+        passes = [settle_arguments] if self.portable else []
+        return self._run(function, [merge_blocks, *passes])
+
+
+def _uses_shared_memory(kernel: Function) -> bool:
+    shared = Pointer(Space.SHARED)
+    return any(value.type == shared for each in kernel.instructions() for value in each.operands)
+
+
+def _needs_independent_threads(facts: Uniformity) -> bool:
+    """Whether lanes in lockstep could hang, or meet differently from NVIDIA's."""
+    places = {block: each.detail for block in facts.order if (each := meeting_of(block))}
+    if not facts.barriers_are_plain or {threads.YIELD, threads.BARRIER_COUNT} & {*places.values()}:
+        return True
+    # Lanes in different arms of a branch may meet at operations of the same kind.
+    return any(
+        places[first] == places[second] != threads.LOCKSTEP
+        and not facts.graph.dominates(first, second)
+        for region in facts.regions.values()
+        for first, second in combinations([each for each in places if each in region.blocks], 2)
+    )

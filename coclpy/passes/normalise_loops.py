@@ -1,0 +1,69 @@
+"""Gives every loop one way in and one way back.
+
+    goto inside; top: a; inside: b; goto top
+    =>  entry = 1; for (;;) { if (entry == 0) a; else b; ... }
+
+A cycle with several entries gets a header that picks among them, so no code is duplicated. Then
+each header has two predecessors: a preheader and a latch that only jumps to it.
+"""
+
+from __future__ import annotations
+
+from coclpy.analysis.cfg import FlowGraph, reachable
+from coclpy.ir.builder import Builder, add_incoming
+from coclpy.ir.edit import join_edges, retarget
+from coclpy.ir.nodes import Block, Function, Instruction, Module, Undefined, constant
+from coclpy.ir.types import I32, VOID
+
+
+def normalise_loops(function: Function, module: Module) -> None:
+    graph = FlowGraph(function)
+    while not graph.is_reducible:
+        _add_dispatcher(function, graph, _entries_of_a_tangle(graph))
+        graph = FlowGraph(function)
+    for header in graph.loops:
+        latches = graph.latches(header)
+        entries = [each for each in graph.predecessors[header] if each not in latches]
+        for sources in (entries, latches):
+            if len(sources) > 1 or len(sources[0].successors) > 1:
+                join_edges(function, sources, header)
+
+
+def _entries_of_a_tangle(graph: FlowGraph) -> list[Block]:
+    """The entries of an outermost cycle that has several."""
+    headers: set[Block] = set()
+    for first in graph.order:
+        if not graph.latches(first):
+            continue
+        ahead = reachable([first], lambda block: set(block.successors) - headers)
+        behind = reachable([first], lambda block: set(graph.predecessors[block]) - headers)
+        cycle = ahead & behind
+        entries = [each for each in cycle if not cycle.issuperset(graph.predecessors[each])]
+        if len(entries) > 1:
+            return sorted(entries, key=graph.position.__getitem__)
+        headers.add(first)
+    raise AssertionError("an irreducible graph has a cycle with several entries")
+
+
+def _add_dispatcher(function: Function, graph: FlowGraph, entries: list[Block]) -> None:
+    builder = Builder(function, entries[0], entries[0].terminator.location)
+    dispatcher = builder.block = builder.new_block("dispatch")
+    choice = builder.phi(I32)
+    choice.name = "entry"
+    edges = {
+        entry: [join_edges(function, [source], entry) for source in graph.predecessors[entry]]
+        for entry in entries
+    }
+    for number, entry in enumerate(entries):
+        for edge in edges[entry]:
+            retarget(edge, entry, dispatcher)
+            add_incoming(choice, edge, constant(I32, number))
+    for entry in entries:
+        for phi in entry.phis:
+            entry.instructions.remove(phi)
+            dispatcher.instructions.append(phi)
+            for edge in choice.targets:
+                if edge not in edges[entry]:
+                    add_incoming(phi, edge, Undefined(phi.type))
+    cases = [constant(I32, number) for number in range(1, len(entries))]
+    builder.append(Instruction(VOID, "switch", [choice, *cases], entries))
