@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from coclpy.files import replacing
+from coclpy.files import lasting_scratch_dir, replacing
 from coclpy.resources import RUNTIME_DIR, TEMPLATE_DIR
 
 _DEFAULT_MEGABYTES = 1024
@@ -60,6 +60,22 @@ def cache_dir() -> Path:
     if chosen := os.environ.get("COCLPY_CACHE_DIR"):
         return Path(chosen).absolute()
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "coclpy")
+
+
+@functools.cache
+def build_dir() -> Path:
+    """Where this installation keeps what it builds of itself, even with the cache off."""
+    candidates = [cache_dir() / f"toolkit-{make_key(str(RUNTIME_DIR))[:12]}"]
+    if (RUNTIME_DIR.parent / "pyproject.toml").exists():
+        candidates.insert(0, RUNTIME_DIR.parent / "build" / "toolkit")
+    for folder in candidates:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        if os.access(folder, os.W_OK):
+            return folder
+    return lasting_scratch_dir()
 
 
 def is_enabled() -> bool:

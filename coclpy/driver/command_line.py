@@ -251,9 +251,8 @@ def _cuda_options(given: _Given, host_flags: list[str]) -> CompileOptions:
 
 
 def _cuda_standard(chosen: str) -> str:
-    """Our headers need C++11, and nvcc's `-std` leaves the GNU extensions of the C library on."""
-    year = chosen[-2:] or "17"
-    return f"gnu++{'11' if year in ('98', '03', '0x') else year}"
+    """Our headers need C++11."""
+    return re.sub("98|03|0x", "11", chosen) or CompileOptions.standard
 
 
 def _host_flags(given: _Given) -> list[str]:

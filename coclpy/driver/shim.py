@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import fcntl
 import functools
-import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from coclpy import cache, processes
 from coclpy.cache import Entry, Inputs
 from coclpy.driver.host_compiler import compile_text, find_host_compiler, make_archive
-from coclpy.files import lasting_scratch_dir, write_output
+from coclpy.files import locked, write_output
 from coclpy.frontend.compilation import compile_once
 from coclpy.frontend.sources import Source, c_string
 from coclpy.frontend.toolchain import package_dir
@@ -25,22 +22,6 @@ SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
 _SOURCE_DIR = RUNTIME_DIR / "src"
 # Symbols stay visible, so that a program and its shared libraries end up with one runtime.
 _FLAGS = ("-std=c++17", "-O2", "-fPIC", "-ffunction-sections", "-fdata-sections")
-
-
-@functools.cache
-def build_dir() -> Path:
-    """Where this installation keeps what it builds of itself."""
-    candidates = [cache.cache_dir() / f"toolkit-{cache.make_key(str(RUNTIME_DIR))[:12]}"]
-    if (RUNTIME_DIR.parent / "pyproject.toml").exists():
-        candidates.insert(0, RUNTIME_DIR.parent / "build" / "toolkit")
-    for folder in candidates:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError:
-            continue
-        if os.access(folder, os.W_OK):
-            return folder
-    return lasting_scratch_dir()
 
 
 def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
@@ -56,7 +37,7 @@ def build_shim(sanitizers: Sequence[str] = ()) -> Path:
     sources = sorted(_SOURCE_DIR.rglob("*.cpp"))
 
     def compile_source(source: Path) -> Entry:
-        record = build_dir() / "objects" / cache.make_key(command, str(source))
+        record = cache.build_dir() / "objects" / cache.make_key(command, str(source))
         if entry := cache.read_entry(record):
             return entry
         started = time.time()
@@ -81,7 +62,7 @@ def prebuild(package: str) -> None:
 
 def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Entry]]) -> Path:
     """`lib<name>.a` in the build folder, made again if `key` or a file behind it has changed."""
-    archive = build_dir() / f"lib{name}.a"
+    archive = cache.build_dir() / f"lib{name}.a"
     record = archive.with_suffix(".record")
 
     def is_current() -> bool:
@@ -90,7 +71,7 @@ def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Ent
 
     if is_current():
         return archive
-    with _locked(archive.with_suffix(".lock")):
+    with locked(archive.with_suffix(".lock")):
         if not is_current():
             started = time.time()
             objects = compile_objects()
@@ -111,10 +92,3 @@ def embedded_driver() -> str:
 def _embedded_driver_archive() -> Path:
     text = f"const char *coclpy_embedded_driver = {c_string(embedded_driver())};\n"
     return kept_archive("coclpy-embedded", text, lambda: [Entry(compile_text(text))])
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    with open(path, "a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield

@@ -6,6 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from coclpy import cache
 from coclpy.driver import libraries, shim
 from coclpy.driver.link import RUNTIME_NAMES, library_archive
 from coclpy.files import replacing, write_output
@@ -17,7 +18,7 @@ _PROVIDED = ("cublas", "curand", "cudnn")
 
 def toolkit_dir() -> Path:
     """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
-    root = shim.build_dir()
+    root = cache.build_dir()
     for folder in ("bin", "lib64", "nvvm/libdevice"):
         (root / folder).mkdir(parents=True, exist_ok=True)
     if (root / "include").resolve() != INCLUDE_DIR:

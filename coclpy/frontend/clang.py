@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from coclpy import cache
 from coclpy.cache import Entry
 from coclpy.frontend import toolchain
 from coclpy.frontend.compilation import compile_cached
+from coclpy.frontend.dialect import LENIENT_FLAGS, compile_leniently
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
+from coclpy.frontend.precompiled import PRELUDE, precompiled_prelude
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
-_OPENMP_VERSION = 201511
+_OPENMP_VERSION = 201811
 
 _DEVICE_SIDE = (
     "--cuda-device-only",
@@ -28,14 +31,9 @@ _DEVICE_SIDE = (
     "-w",
 )
 
-_NVCC_DIALECT = (
-    *("-Xclang", "-fcuda-allow-variadic-functions"),
-    "-fno-strict-return",
-    "-Wno-c++11-narrowing",
-    "-Wno-register",
-    "-Wno-reserved-user-defined-literal",
-    "-Wno-unknown-cuda-version",
-)
+# The macros that may configure the C library's headers or ours. Others are defined after the
+# prelude, so that one precompiled copy serves every program and `-DN=8` cannot break it.
+_CONFIGURES_PRELUDE = re.compile(r"-[DU](_|CUDA|COCLPY|NDEBUG)")
 
 
 def device_ir(source: Source | Path, options: CompileOptions | None = None) -> str:
@@ -51,7 +49,7 @@ def compile_device(source: Source | Path, options: CompileOptions) -> Entry:
 
 def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:
     """The flags that select the host side, with the user's flags for the host compiler."""
-    openmp = ["-fopenmp", "-fopenmp-version=45"] if options.openmp else []
+    openmp = ["-fopenmp", "-fopenmp-version=50"] if options.openmp else []
     quiet = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
     return ["--cuda-host-only", "-Qunused-arguments", *quiet, *openmp, *host_flags]
 
@@ -60,11 +58,20 @@ def run_clang(
     source: Source, options: CompileOptions, side: Sequence[str], action: Sequence[str]
 ) -> Entry:
     """What clang writes for one side of `source`."""
-    base = [*toolchain.clang_command(), *side, *_language_flags(options)]
+    early = [macro for macro in options.macros if _CONFIGURES_PRELUDE.match(macro)]
+    base = [*toolchain.clang_command(), *_language_flags(options), *side, *early]
     # Both sides name a source's private symbols after this.
     identity = f"-cuid={cache.make_key(os.path.abspath(source.name), options.macros)}"
-    command = [*base, *_prelude_flags(options), *_user_flags(options), identity, *action]
-    return compile_cached([*command, "-x", "cuda"], source, options.include_dirs)
+    rest = [*_user_flags(options), identity, *action, "-x", "cuda"]
+
+    def compile_source(_: Sequence[str], source: Source) -> Entry:
+        prelude = ["-include", str(PRELUDE)]
+        if "-E" not in action:
+            header = precompiled_prelude(base)
+            prelude = ["-Xclang", "-include-pch", "-Xclang", str(header)]
+        return compile_leniently([*base, *prelude, *rest], source)
+
+    return compile_cached([*base, *rest], source, options.include_dirs, compile_source)
 
 
 def _device_side(options: CompileOptions) -> list[str]:
@@ -85,7 +92,7 @@ def _language_flags(options: CompileOptions) -> list[str]:
         f"--cuda-gpu-arch=sm_{ARCHITECTURE}",
         *("-Xclang", f"-target-sdk-version={major}.{minor}"),
         f"-std={options.standard}",
-        *_NVCC_DIALECT,
+        *LENIENT_FLAGS,
         "-D__CUDACC__",
         f"-D__CUDACC_VER_MAJOR__={major}",
         f"-D__CUDACC_VER_MINOR__={minor}",
@@ -107,14 +114,9 @@ def _language_flags(options: CompileOptions) -> list[str]:
     return [*flags, *options.clang_flags]
 
 
-def _prelude_flags(options: CompileOptions) -> list[str]:
-    prelude = INCLUDE_DIR / "cuda_runtime.h"
-    return ["-include", str(prelude)] if prelude.exists() else []
-
-
 def _user_flags(options: CompileOptions) -> list[str]:
     return [
-        *options.macros,
+        *(macro for macro in options.macros if not _CONFIGURES_PRELUDE.match(macro)),
         *(f"-I{folder}" for folder in options.include_dirs),
         *(f"-isystem{folder}" for folder in options.system_include_dirs),
         *(word for name in options.forced_includes for word in ("-include", name)),

@@ -14,9 +14,6 @@ from coclpy.frontend.sources import Source, input_flags
 
 Compile = Callable[[Sequence[str], Source], Entry]
 
-# These change what gcc and clang read.
-_ENVIRONMENT = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH")
-
 
 def compile_once(command: Sequence[str], source: Source, headers: Sequence[Source] = ()) -> Entry:
     """What `command` writes for `source`. Clang reads `headers` in place of the files so named."""
@@ -25,6 +22,8 @@ def compile_once(command: Sequence[str], source: Source, headers: Sequence[Sourc
         files = [*depfile_flags(depfile), "-o", str(output), *input_flags(source, headers, scratch)]
         finished = processes.run([*command, *files]).check(os.path.basename(command[0]))
         read = [file for file in read_depfile(depfile) if not file.startswith(str(scratch))]
+        # A precompiled header stands for the files that it was made from, which are listed too.
+        read = [file for file in read if not file.endswith(".pch")]
         if os.path.isfile(source.name):
             read.insert(0, source.name)
         return Entry(output.read_bytes(), finished.messages, Inputs(tuple(dict.fromkeys(read))))
@@ -37,9 +36,8 @@ def compile_cached(
     compile_source: Compile = compile_once,
 ) -> Entry:
     """`compile_source`, from the cache if nothing that it read has changed."""
-    key = cache.make_key(
-        command, source.name, source.text, surroundings(), cache.stamp(command[:1])
-    )
+    surroundings = os.getcwd(), header_environment(), cache.stamp(command[:1])
+    key = cache.make_key(command, surroundings, source.name, source.text)
     if entry := cache.load(key):
         return entry
     started = time.time()
@@ -50,6 +48,6 @@ def compile_cached(
     return entry
 
 
-def surroundings() -> list[str | None]:
-    """What a compiler's output depends on, besides its command and its files."""
-    return [os.getcwd(), *map(os.environ.get, _ENVIRONMENT)]
+def header_environment() -> list[str | None]:
+    """The environment variables that change what gcc and clang read."""
+    return [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")]

@@ -1,0 +1,2 @@
+// What every CUDA source starts with. The compiler driver precompiles it.
+#include <cuda_runtime.h>
