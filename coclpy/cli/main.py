@@ -84,7 +84,10 @@ def _run_command(command: str, arguments: list[str], program: str) -> int:
 def _describe(error: Exception, program: str) -> str:
     match error:
         case ToolError():
-            return str(error)
+            from coclpy.driver.libraries import explain_missing_header
+
+            cause = explain_missing_header(str(error))
+            return f"{error}\n{program}: error: {cause}" if cause else str(error)
         case CoclpyError():
             return f"{program}: error: {error}"
         case OSError(strerror=str(reason), filename=name):
