@@ -6,6 +6,7 @@
 
 #include "coclpy/api.h"
 
+#undef CUDA_VERSION
 #define CUDA_VERSION 12040
 #define CUDAAPI
 #define CUDA_CB

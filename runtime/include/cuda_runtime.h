@@ -20,6 +20,11 @@
 
 #include "cuda_runtime_api.h"
 
+// Libraries expect clang to have included cuda.h, and read the compiler's version from this.
+#if defined(__CUDA__) && !defined(CUDA_VERSION)
+#define CUDA_VERSION CUDART_VERSION
+#endif
+
 #if defined(__cplusplus)
 #include "coclpy/runtime_templates.h"
 #endif
