@@ -75,6 +75,10 @@ class Kernel:
     uses_f64: bool = False
     follows_pointers: bool = False
     error: str = ""
+    takes_addresses: bool = False
+    """Whether it turns a pointer into a number. This and the next are for the Python API alone."""
+    stores_addresses: bool = False
+    """Whether such a number may be left in memory."""
 
 
 @dataclass(frozen=True)

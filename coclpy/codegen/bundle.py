@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coclpy.analysis.addresses import stores_addresses, takes_addresses
 from coclpy.codegen.functions import Dialect, FunctionPrinter, KernelPrinter
 from coclpy.codegen.helpers import helpers_for
 from coclpy.ir.nodes import Argument, Function, Global, HiddenArgument, Module
@@ -62,6 +63,8 @@ class BundleWriter:
                 max_threads=source.max_threads,
                 uses_f64=any(map(_uses_f64, (first.function, *kernel.callees))),
                 follows_pointers=first.follows_pointers,
+                takes_addresses=takes_addresses(first.function),
+                stores_addresses=stores_addresses(first.function),
             )
         )
 
