@@ -38,7 +38,7 @@ __COCLPY_HOST_DEVICE Unpacked unpack(double x) {
 }
 template <class Integer>
 __COCLPY_HOST_DEVICE Unpacked unpack(Integer x) {
-  const bool negative = x < 1 && x != 0;
+  const bool negative = (Integer)-1 < 1 && (long long)x < 0;
   const unsigned long long bits = (unsigned long long)x;
   return {negative ? 0 - bits : bits, 0, negative, false, false};
 }

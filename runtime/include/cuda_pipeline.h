@@ -1,0 +1,2 @@
+// The pipeline functions, by their other name.
+#include "cuda_pipeline_primitives.h"
