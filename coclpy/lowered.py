@@ -11,7 +11,7 @@ from coclpy.manifest import FormKind
 
 @dataclass
 class LoweredForm:
-    """`exchange_rows` counts words of local memory for each thread; None needs no exchange at all."""
+    """`exchange_rows` counts words of local memory for each thread; None needs no exchange."""
 
     kind: FormKind
     function: Function

@@ -20,6 +20,7 @@ from coclpy.manifest import FormKind
 from coclpy.passes.bind_arguments import bind_arguments, spill_arguments
 from coclpy.passes.check_lowered import check_lowered
 from coclpy.passes.contract_fma import contract_fma
+from coclpy.passes.forward_cells import forward_cells
 from coclpy.passes.infer_spaces import infer_spaces
 from coclpy.passes.isolate_meetings import isolate_meetings
 from coclpy.passes.legalise import legalise
@@ -149,8 +150,10 @@ class Lowering:
 
     def _segmented(self, kernel: Function) -> LoweredForm:
         scratch = scratch_bytes_per_thread(kernel) if self.portable else 0
-        passes = [move_to_scratch] if scratch else []
-        function = self._finish(self._run(kernel, [*passes, segment, remove_dead_code]))
+        passes: list[Pass] = [move_to_scratch] if scratch else []
+        passes += [segment, remove_dead_code]
+        passes += [] if self.portable else [forward_cells, remove_dead_code]
+        function = self._finish(self._run(kernel, passes))
         form = LoweredForm(FormKind.SEGMENTED, function, follows_pointers(function))
         form.scratch_bytes_per_thread = scratch
         callees = " ".join({each.detail for each in function.instructions() if each.op == "call"})

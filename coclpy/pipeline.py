@@ -13,6 +13,7 @@ from coclpy.codegen.bundle import BundleWriter
 from coclpy.codegen.standalone import plain_source, target_source
 from coclpy.errors import CoclpyError, InternalError
 from coclpy.frontend.optimise import optimise
+from coclpy.frontend.variable_names import name_values_after_variables
 from coclpy.ir.nodes import Function, Module
 from coclpy.ir.parser import parse_module
 from coclpy.lowering import Lowering
@@ -54,7 +55,7 @@ def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
 def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> str:
     """Stand-alone OpenCL C for all the kernels."""
     with _room_to_compile():
-        module = _read(modules, options)
+        module = _read([name_values_after_variables(text) for text in modules], options)
         lowering = Lowering(module, portable=bool(options.target), dump_dir=options.dump_dir)
         kernels = []
         for kernel in module.kernels:

@@ -1,6 +1,6 @@
 """Which objects each pointer may point into.
 
-An origin is an alloca, a shared variable, a table or a struct parameter; all of global memory is one
+An origin is an alloca, a shared variable, a table or a struct parameter; global memory is one
 more. Origins travel through integers and memory too, since C++ moves pointers through both.
 """
 

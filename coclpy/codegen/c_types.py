@@ -120,8 +120,7 @@ class CTypes:
             if isinstance(value, Argument) and value.source_type:
                 return not any(word in value.source_type for word in ("unsigned", "uint", "size_t"))
             if isinstance(value.type, Int):
-                own = [value] if isinstance(value, Instruction) else []
-                votes += sum(map(_sign_vote, [*own, *self.users.get(value, ())[:8]]))
+                votes += sum(map(_sign_vote, self.users.get(value, ())[:8]))
         return votes >= 0
 
     def name(self, type_: Type, *, is_signed: bool = False) -> str:

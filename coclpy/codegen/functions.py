@@ -97,7 +97,7 @@ class KernelPrinter(FunctionPrinter):
         super().__init__(form.function, dialect)
         self.form = form
         self.offsets, self.shared_bytes = shared_layout(form.function)
-        # With `restrict` on memory written across a meeting point, PoCL and Intel gave wrong values.
+        # With `restrict` on memory written across a meeting point, PoCL and Intel went wrong.
         self.shares_writes = form.kind is FormKind.SEGMENTED or any(
             is_meeting(each)
             or each.op in ("fence", "atomicrmw", "cmpxchg")

@@ -1,71 +1,70 @@
-"""Decides which instructions are printed inside their user instead of getting a variable."""
+"""Decides which instructions are printed inside their users instead of getting a variable."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from coclpy.analysis.effects import must_run
 from coclpy.ir.nodes import Block, Constant, Function, Instruction, Value
-from coclpy.ir.types import I1
+from coclpy.ir.types import I1, I32
 
-_DEEPEST = 4
+_DEEPEST = 3
 _READS = frozenset({"load", "get"})
+_LIGHT = frozenset({"zext", "sext", "ptradd", "extractelement", *_READS})
+
+Users = dict[Value, list[Instruction]]
 
 
-def inlined_instructions(function: Function, users: dict[Value, list[Instruction]]) -> set[Value]:
-    inlined: set[Value] = set()
+class _Place(NamedTuple):
+    """Where an instruction is printed: the writes after it, its depth, and if it may not run."""
+
+    writes: int
+    depth: int = 0
+    is_conditional: bool = False
+
+
+def inlined_instructions(function: Function, users: Users) -> set[Value]:
+    inlined: set[Value] = {
+        each for each in function.instructions() if _reads_best_repeated(each, users)
+    }
     for block in function.blocks:
-        _inline_in(block, users, inlined)
+        _inline_single_uses(block, users, inlined)
     return inlined
 
 
-def _inline_in(block: Block, users: dict[Value, list[Instruction]], inlined: set[Value]) -> None:
-    # For each instruction: the writes that follow it as printed, its depth, whether it may be skipped.
-    places: dict[Instruction, tuple[int, int, bool]] = {
-        phi: (0, 0, False)
-        for target in block.successors
-        for phi in _phis_fed_only_by(block, target)
-    }
+def _reads_best_repeated(instruction: Instruction, users: Users) -> bool:
+    """A constant offset, a vector's component or a widened index: `p[i]` says more than `*v`."""
+    operands = instruction.operands
+    if instruction.op in ("sext", "zext"):
+        is_index = all(user.op == "ptradd" for user in users.get(instruction, ()))
+        return is_index and operands[0].type == I32 and not instruction.name
+    if instruction.op == "ptradd" and not instruction.name:
+        is_chain = isinstance(operands[0], Instruction) and operands[0].op == "ptradd"
+        is_address = all(user.op in ("load", "store") for user in users.get(instruction, ()))
+        return is_address and (isinstance(operands[1], Constant) or not is_chain)
+    return instruction.op == "extractelement"
+
+
+def _inline_single_uses(block: Block, users: Users, inlined: set[Value]) -> None:
+    # Edge assignments follow the block directly only when it has nowhere else to go.
+    phis = block.successors[0].phis if len(block.terminator.targets) == 1 else []
+    places = dict.fromkeys(phis, _Place(0))
     writes = 0
-    for instruction in reversed(block.instructions):
-        if instruction.op in ("phi", "alloca"):
-            continue
+    for instruction in reversed(block.instructions[len(block.phis) :]):
+        found = users.get(instruction, [])
+        use = places.get(found[0]) if len(found) == 1 else None
         if must_run(instruction):
             writes += not instruction.targets
-            places[instruction] = (writes, 0, False)
-            continue
-        places[instruction] = (writes, 0, False)
-        found = users.get(instruction, [])
-        if _is_free_to_repeat(instruction, users):
-            inlined.add(instruction)
-        elif len(found) == 1 and found[0] in places and not _is_named_in_source(instruction):
-            writes_at_use, depth, is_conditional = places[found[0]]
-            is_conditional = is_conditional or _may_skip_operands(found[0])
-            is_read = instruction.op in _READS
-            if depth < _DEEPEST and not (is_read and (is_conditional or writes_at_use != writes)):
+        elif use and instruction.op != "alloca":
+            is_conditional = use.is_conditional or _may_skip_operands(found[0])
+            depth = use.depth + (instruction.op not in _LIGHT)
+            is_stale = instruction.op in _READS and (is_conditional or use.writes != writes)
+            is_named = bool(instruction.name) and found[0].op not in ("phi", "set")
+            if instruction in inlined or not (is_stale or is_named or depth > _DEEPEST):
                 inlined.add(instruction)
-                is_light = instruction.op in ("zext", "sext", "ptradd", "load", "get")
-                places[instruction] = (writes_at_use, depth + (not is_light), is_conditional)
-        if instruction in inlined and len(found) != 1:
-            del places[instruction]
-
-
-def _phis_fed_only_by(block: Block, target: Block) -> list[Instruction]:
-    """Edge assignments follow the block directly only when it has nowhere else to go."""
-    return target.phis if len(block.terminator.targets) == 1 else []
-
-
-def _is_free_to_repeat(instruction: Instruction, users: dict[Value, list[Instruction]]) -> bool:
-    """A constant offset or a vector's component reads better at each use."""
-    if instruction.op not in ("ptradd", "extractelement") or len(users.get(instruction, ())) == 1:
-        return False
-    base = instruction.operands[0]
-    is_chain = isinstance(base, Instruction) and base.op == "ptradd"
-    return isinstance(instruction.operands[1], Constant) and not (
-        is_chain and isinstance(base.operands[1], Constant)  # type: ignore[attr-defined]
-    )
-
-
-def _is_named_in_source(instruction: Instruction) -> bool:
-    return "named" in instruction.flags
+                places[instruction] = _Place(use.writes, depth, is_conditional)
+        if instruction not in inlined:
+            places[instruction] = _Place(writes)
 
 
 def _may_skip_operands(user: Instruction) -> bool:

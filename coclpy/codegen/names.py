@@ -7,21 +7,22 @@ import re
 from coclpy.codegen.helpers import find_helper
 
 _KEYWORDS = """
-    asm auto break case const constant continue default do else enum extern false for generic global
-    goto if inline kernel local main pipe private read_only read_write register restrict return signed
-    sizeof static struct switch true typedef typeof uniform union unsigned vec_step void volatile while
-    write_only complex imaginary defined linux unix NULL NAN INFINITY MAXFLOAT
+    asm auto break case const constant continue default do else enum extern false for generic
+    global goto if inline kernel local main pipe private read_only read_write register restrict
+    return signed sizeof static struct switch true typedef typeof uniform union unsigned vec_step
+    void volatile while write_only complex imaginary defined linux unix NULL NAN INFINITY MAXFLOAT
 """
 _BUILT_INS = """
-    abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi
-    barrier bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc
-    exp exp10 exp2 expm1 fabs fast_distance fast_length fast_normalize fdim floor fma fmax fmin fmod
-    fract frexp hadd hypot ilogb ldexp length lgamma lgamma_r log log10 log1p log2 logb mad mad24 mad_hi
-    mad_sat max maxmag mem_fence min minmag mix modf mul24 mul_hi nan nextafter normalize popcount pow
-    pown powr prefetch printf radians remainder remquo rhadd rint rootn rotate round rsqrt select shuffle
-    shuffle2 sign signbit sin sincos sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc
-    upsample isequal isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan
-    isnormal isnotequal isordered isunordered to_global to_local to_private bit_reverse
+    abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh
+    atanpi barrier bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance
+    dot erf erfc exp exp10 exp2 expm1 fabs fast_distance fast_length fast_normalize fdim floor fma
+    fmax fmin fmod fract frexp hadd hypot ilogb ldexp length lgamma lgamma_r log log10 log1p log2
+    logb mad mad24 mad_hi mad_sat max maxmag mem_fence min minmag mix modf mul24 mul_hi nan
+    nextafter normalize popcount pow pown powr prefetch printf radians remainder remquo rhadd rint
+    rootn rotate round rsqrt select shuffle shuffle2 sign signbit sin sincos sinh sinpi smoothstep
+    sqrt step sub_sat tan tanh tanpi tgamma trunc upsample isequal isfinite isgreater
+    isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered
+    isunordered to_global to_local to_private bit_reverse
 """
 # The macros of templates/ refer to these by name.
 _OURS = "launch scratch exchange thread_row thread_column thread_slot"

@@ -1,4 +1,4 @@
-"""Lines of C in nested blocks. Each variable is declared in the innermost that holds all its uses."""
+"""Lines of C in nested blocks. A variable is declared in the innermost that holds its uses."""
 
 from __future__ import annotations
 

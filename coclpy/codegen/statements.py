@@ -12,6 +12,7 @@ from coclpy.codegen.syntax import Expression
 from coclpy.intrinsics import threads
 from coclpy.ir.edit import incoming
 from coclpy.ir.nodes import Block, Function, Instruction, Undefined, Value
+from coclpy.ir.types import I32, I64
 from coclpy.passes.structure import (
     Arm,
     Choice,
@@ -123,7 +124,10 @@ class BodyPrinter:
             return
         result = self.values.compute(instruction)
         if instruction in self.types.users:
-            self._assign(instruction, result.type, result.text)
+            # Assignment converts between signs, which saves a cast at each use.
+            is_word = instruction.type in (I32, I64)
+            type_ = self.types.of(instruction) if is_word else result.type
+            self._assign(instruction, type_, result.text)
         else:
             self.scopes.add(f"{'(void)' * (instruction.op == 'load')}{result.text};")
 

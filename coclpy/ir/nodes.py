@@ -4,7 +4,7 @@ Values compare by identity and keep no list of their users: a pass collects its 
 applies them at once with `Function.replace_uses`.
 
     op                 operands                      other fields
-    add ... frem, fneg as in LLVM                    flags: nsw, nuw, exact, disjoint, contract, afn, arcp
+    add ... frem, fneg as in LLVM                    flags: LLVM's, such as nsw and contract
     icmp, fcmp         left, right                   detail: LLVM's predicate
     trunc ... bitcast  value                         flags: nneg
     select             condition, if true, if false
@@ -16,7 +16,7 @@ applies them at once with `Function.replace_uses`.
     atomicrmw          pointer, value                detail: LLVM's operation
     cmpxchg            pointer, expected, new        yields the old value alone
     fence                                            detail: block or device
-    call               arguments                     detail: a function of the module, or an intrinsic
+    call               arguments                     detail: the callee's name
     call_indirect      function pointer, arguments
     asm                inputs                        detail: the text; constraints
     extractelement     vector, index
@@ -29,7 +29,7 @@ applies them at once with `Function.replace_uses`.
     each_thread        (opens a loop over threads)   flags: independent
     next_thread        (closes it)                   targets: its first block, the block after it
 
-Once `legalise` has run, a value is i1, i8, i16, i32, i64, f32, f64 or a pointer. Memory holds no i1.
+Once `legalise` has run, a value is i1, i8, i16, i32, i64, f32, f64 or a pointer. No i1 is stored.
 Vectors of 2 or 4 such numbers remain only as naturally aligned loads and stores, taken apart by
 `extractelement` with a constant index and put together by `buildvector`.
 """

@@ -11,10 +11,18 @@ from coclpy.ir.nodes import Function, Instruction, Module, Undefined, Value, con
 def remove_dead_code(function: Function, module: Module) -> None:
     function.blocks = reverse_postorder(function.blocks[0])
     _forward_copies(function)
-    live = {each for each in function.instructions() if must_run(each)}
+    live: set[Instruction] = set()
+    writes: dict[Value, list[Instruction]] = {}
+    for instruction in function.instructions():
+        if instruction.op == "set":
+            writes.setdefault(instruction.operands[0], []).append(instruction)
+        elif must_run(instruction):
+            live.add(instruction)
     stack = list(live)
     while stack:
-        for operand in stack.pop().operands:
+        user = stack.pop()
+        needed = writes.pop(user.operands[0], []) if user.op == "get" else user.operands
+        for operand in needed:
             if isinstance(operand, Instruction) and operand not in live:
                 live.add(operand)
                 stack.append(operand)

@@ -1,4 +1,4 @@
-"""Gives a bundled kernel its final arguments: those it uses, and those its macros and helpers name."""
+"""Leaves a bundled kernel the arguments that it uses, and those that its helpers name."""
 
 from __future__ import annotations
 

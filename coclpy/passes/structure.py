@@ -1,7 +1,7 @@
 """Turns a reducible flow graph into nested ifs and loops. No block is duplicated.
 
 A block with one way in nests inside the branch that leads to it. A block where paths merge follows
-its dominator, and a loop's exit follows the loop. Control then falls from a jump towards its target;
+its dominator, and a loop's exit follows the loop. Control falls from a jump towards its target;
 where it passes another block on the way, that block is guarded by a flag.
 
 Needs normalised loops.

@@ -3,7 +3,7 @@
     a; y = shuffle(x); b;   =>   EACH_THREAD { a; put(x); }  barrier;  EACH_THREAD { y = get(); b; }
 
 With one work-item the barriers vanish (`loops`); with one for each thread the loops do (`local`).
-Converged code keeps its control flow, outside the thread loops (`skeleton`). Where threads may reach
+Converged code keeps its control flow, outside the thread loops (`skeleton`). Where threads reach
 meeting points at different times, each carries the number of its next segment (`scheduler`).
 """
 

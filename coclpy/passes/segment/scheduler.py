@@ -2,8 +2,8 @@
 
 Each thread holds the number of its next segment. A sweep runs every segment in flow order for the
 threads that are ready at it, so they reconverge as a warp's lanes do. A thread at a meeting point
-waits until those that it names arrive at one of the same kind, here or elsewhere. Sweeps repeat until
-every thread has left the region.
+waits until those that it names arrive at one of the same kind, here or elsewhere. Sweeps repeat
+until every thread has left the region.
 """
 
 from __future__ import annotations
