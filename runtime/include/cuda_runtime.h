@@ -14,6 +14,7 @@
 #include "coclpy/device_reports.h"
 #include "coclpy/integer_intrinsics.h"
 #include "coclpy/memory_intrinsics.h"
+#include "coclpy/textures.h"
 #include "coclpy/warp.h"
 #include "device_launch_parameters.h"
 #endif
@@ -26,6 +27,7 @@
 #endif
 
 #if defined(__cplusplus)
+#include "channel_descriptor.h"
 #include "coclpy/runtime_templates.h"
 #endif
 

@@ -4,6 +4,7 @@
 
 #include "driver_functions.h"
 #include "driver_types.h"
+#include "texture_types.h"
 
 #define CUDART_VERSION 12040
 
