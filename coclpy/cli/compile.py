@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from coclpy.driver.command_line import parse_command_line
@@ -11,6 +12,7 @@ from coclpy.driver.request import Goal, Language
 from coclpy.errors import CoclpyError
 from coclpy.files import check_output, write_output
 from coclpy.frontend.instantiate import instantiate
+from coclpy.frontend.options import FULL_DEBUG_INFO
 from coclpy.frontend.sources import Source
 
 _TARGETS = ("intel", "amd", "nvidia", "minimal", "cpu")
@@ -26,7 +28,8 @@ def main(arguments: list[str]) -> int:
     output = None if request.output in ("", "-") else Path(request.output)
     if output:
         check_output(output, [source.name])
-    module, symbols = instantiate(source, request.options, chosen.kernel)
+    typed = replace(request.options, clang_flags=(*request.options.clang_flags, *FULL_DEBUG_INFO))
+    module, symbols = instantiate(source, typed, chosen.kernel)
     if "ptx_kernel" not in module:
         raise CoclpyError(_explain_no_kernels(source))
 

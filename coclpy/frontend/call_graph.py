@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from coclpy.ir.llvm.text import SYMBOL, FunctionText, function_texts
 
+MAX_INLINED_LINES = 500_000
 _SYMBOL = re.compile(SYMBOL)
 _INDIRECT_CALL = re.compile(r" call [^@\n]* %[\w.]+\(")
 _ORDERING = re.compile(r" (?:fence|asm|cmpxchg|atomicrmw|atomic|volatile) ")
-_SCALAR_ONLY = re.compile(r"[^{\[<]*\{?")
+_POINTER_OR_AGGREGATE = re.compile(r"\bptr\b|[<[]|\{ |%\S+ @")
 _HARMLESS = ("@llvm.lifetime.", "@llvm.mem", "@llvm.assume", "@llvm.expect")
 
 
@@ -45,6 +47,7 @@ class CallGraph:
     def _where(self, test: Callable[[FunctionText], object]) -> list[str]:
         return [symbol for symbol, function in self.functions.items() if test(function)]
 
+    @cached_property
     def synchronising(self) -> set[str]:
         """The functions in which other threads' stores may become visible."""
 
@@ -63,20 +66,23 @@ class CallGraph:
                 return " inttoptr " in function.body
             return not _is_pure_declaration(function)
 
-        def takes_numbers(function: FunctionText) -> object:
-            return not re.search(r"\bptr\b|%\"?\w+\.\S* @", function.header) and (
-                _SCALAR_ONLY.fullmatch(function.header)
-            )
-
         variables = [symbol for symbol in self._callers if symbol not in self.functions]
-        impure = self._with_callers([*variables, *self._where(has_effect)]) | self.synchronising()
-        return set(self._where(takes_numbers)) - impure
+        impure = self._with_callers([*variables, *self._where(has_effect)]) | self.synchronising
+        return set(self._where(lambda each: not _POINTER_OR_AGGREGATE.search(each.header))) - impure
+
+    def too_large_to_inline(self) -> set[str]:
+        """The functions that would pass `MAX_INLINED_LINES`, as calls multiply level by level."""
+        sizes: dict[str, int] = {}
+        for symbol in self.callees_first:
+            inlined = sum(sizes.get(each, 0) for each in self.references[symbol])
+            sizes[symbol] = self.functions[symbol].body.count("\n") + inlined
+        return {symbol for symbol, size in sizes.items() if size > MAX_INLINED_LINES}
 
     def recursive(self) -> set[str]:
         """The functions that can reach themselves, by Kosaraju's algorithm."""
         found: set[str] = set()
         placed: set[str] = set()
-        for root in reversed(self.callees_first()):
+        for root in reversed(self.callees_first):
             component = [] if root in placed else [root]
             placed.add(root)
             for symbol in component:
@@ -88,6 +94,7 @@ class CallGraph:
                 found.update(component)
         return found
 
+    @cached_property
     def callees_first(self) -> list[str]:
         order: list[str] = []
         seen: set[str] = set()

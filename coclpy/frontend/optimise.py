@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
-import llvmlite.binding as llvm
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from coclpy.errors import CompileError
 from coclpy.frontend.call_graph import CallGraph
@@ -65,11 +65,10 @@ def _keep_for_linking(text: str) -> str:
 
 def _prepare(text: str, kernels: Collection[str] | None) -> str:
     graph = CallGraph(text)
-    synchronising = graph.synchronising()
-    pure, recursive = graph.pure_arithmetic(), graph.recursive()
+    pure, left_alone = graph.pure_arithmetic(), graph.recursive() | graph.too_large_to_inline()
 
     def inlining(function: FunctionText) -> str:
-        if function.is_kernel or function.symbol in recursive:
+        if function.is_kernel or function.symbol in left_alone:
             return ""
         if function.symbol not in pure or " alwaysinline" in function.attributes:
             return " alwaysinline"
@@ -78,9 +77,12 @@ def _prepare(text: str, kernels: Collection[str] | None) -> str:
     def edit_header(match: re.Match[str]) -> str:
         function = graph.functions[match[1]]
         header = _FIRST_GROUP.sub(f"{inlining(function)} ", function.header, count=1)
-        if function.symbol in synchronising:
+        if function.symbol in graph.synchronising:
             # LLVM would carry a value across a barrier, where another thread may change it.
             header = header.replace(" noalias ", f" {RESTRICT_MARK} ")
+        if function.is_kernel:
+            # This lets LLVM read a struct parameter in place where the source copies it.
+            header = header.replace(" byval(", " noalias byval(")
         is_root = function.is_kernel and (kernels is None or plain_name(match[1]) in kernels)
         linkage = "" if is_root else "internal "
         return f"\ndefine {linkage}{_LINKAGE.sub('', header.removeprefix('define '), count=1)}"

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 TOOLKIT_VERSION = (12, 4, 131)
 ARCHITECTURE = 80
+# For `clang_flags`: describes types too, which the symbol of an `extern "C"` kernel does not.
+FULL_DEBUG_INFO = ("-Xclang", "-debug-info-kind=standalone")
 
 
 @dataclass(frozen=True)

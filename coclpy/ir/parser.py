@@ -54,7 +54,7 @@ _SUBPROGRAM = re.compile(r" !dbg !(\d+)")
 _MAX_THREADS = re.compile(r'"nvvm\.maxntid"="(\d+(?:,\d+)*)"')
 _HIDDEN = re.compile(r"(?:define )?(?:internal|private|external|declare|appending)\b")
 _SPACES = {"addrspace(3)": Space.SHARED, "addrspace(4)": Space.CONSTANT}
-# How text that is not LLVM's shows itself: an unknown name, a missing operand, endless nesting.
+# How text that is not LLVM's shows itself: an unknown name, a missing operand, a bad number.
 _MALFORMED = (LookupError, ValueError, OverflowError, RecursionError, StopIteration, struct.error)
 
 
@@ -66,8 +66,6 @@ def parse_module(text: str) -> Module:
 
 
 def _describe(error: BaseException) -> str:
-    if isinstance(error, RecursionError):
-        return "types or constants that nest too deeply"
     return str(error) if isinstance(error, Unreadable) else "malformed LLVM IR"
 
 
@@ -86,11 +84,12 @@ def _shorten_type_names(text: str) -> str:
 def _argument(parameter: Parameter) -> Argument:
     attributes = parameter.attributes
     name = plain_name(parameter.name).partition(".")[0] if parameter.name else ""
+    by_value = next((each for each in attributes if not isinstance(each, str)), None)
     return Argument(
         parameter.type,
-        by_value=next((each for each in attributes if not isinstance(each, str)), None),
+        by_value=by_value,
         align=alignment(attributes),
-        is_restrict="noalias" in attributes or RESTRICT_MARK in attributes,
+        is_restrict=not by_value and ("noalias" in attributes or RESTRICT_MARK in attributes),
         name="" if name.isdigit() else name,
     )
 
@@ -104,6 +103,7 @@ class _ModuleReader:
         self._functions = {plain_name(each.symbol): each for each in function_texts(code)}
         self._variables = {plain_name(name): each for name, each in variable_texts(code).items()}
         self._module = Module()
+        self._aliases: dict[str, Global | Function] = {}
         self._unread: deque[tuple[Function, dict[str, Value], str]] = deque()
         self._managed = {
             plain_name(variable)
@@ -114,7 +114,7 @@ class _ModuleReader:
         }
 
     def read(self) -> Module:
-        for name, variable in self._variables.items():
+        for name, variable in list(self._variables.items()):
             if not _HIDDEN.match(variable) or name in self._managed:
                 self._lookup(name)
         for name, function in self._functions.items():
@@ -126,7 +126,7 @@ class _ModuleReader:
 
     def _lookup(self, name: str) -> Global | Function:
         known = self._module.globals.get(name) or self._module.functions.get(name)
-        if known:
+        if known := known or self._aliases.get(name):
             return known
         return self._declare(name) if name in self._functions else self._read_variable(name)
 
@@ -141,7 +141,8 @@ class _ModuleReader:
             function.max_threads = min(math.prod(map(int, bound[1].split(","))), 1024) or 1024
         subprogram = match[1] if (match := _SUBPROGRAM.search(text.header)) else ""
         function.location = self._debug.function_location(subprogram)
-        name_function(function, self._debug.function_name(subprogram))
+        types = self._debug.parameter_types(subprogram)
+        name_function(function, self._debug.name(subprogram), types)
         self._module.functions[name] = function
         if text.body:
             names = (each.name for each in header.parameters)
@@ -163,7 +164,10 @@ class _ModuleReader:
             raise Unreadable("this kind of variable")
         words, definition = start[1].split(), start[2]
         if definition.startswith("alias"):
-            return self._lookup(plain_name(re.findall(SYMBOL, definition)[-1]))
+            # Removed, so that a cycle of aliases ends.
+            del self._variables[name]
+            self._aliases[name] = self._lookup(plain_name(re.findall(SYMBOL, definition)[-1]))
+            return self._aliases[name]
         # Only a string can hold text that looks like a trailer.
         strings = list(re.finditer(r' c"[^"]*"', definition))
         trailers = list(_VARIABLE_TRAILER.finditer(definition, strings[-1].end() if strings else 0))

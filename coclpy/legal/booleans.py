@@ -40,7 +40,7 @@ def _applies(instruction: Instruction) -> bool:
 def _widen(builder: Builder, instruction: Instruction) -> Value | None:
     op, operands, type_ = instruction.op, instruction.operands, instruction.type
     if op in _LOGIC:
-        return builder.binary(_LOGIC[op], *operands)
+        return builder.binary(_LOGIC[op], operands[0], operands[1])
     if op in _IDENTITIES:
         return operands[0]
     if op in _FROM_BOOLEAN:

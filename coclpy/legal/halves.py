@@ -73,7 +73,7 @@ def _round(builder: Builder, value: Value, type_: Type) -> Value:
     below_half = binary("sub", binary("shl", one, binary("sub", shift, 1)), 1)
     nudge = binary("add", below_half, binary("and", binary("lshr", significand, shift), 1))
     rounded = binary("lshr", binary("add", significand, nudge), shift)
-    result = binary("add", binary("shl", kept_exponent, narrow), rounded)
+    result: Value = binary("add", binary("shl", kept_exponent, narrow), rounded)
     sign = binary("and", binary("lshr", bits, size - 16), _SIGN)
     result = binary("or", _at_most(builder, result, _infinity(type_)), sign)
     is_number = builder.compare("ule", magnitude, _infinity(value.type))

@@ -39,7 +39,7 @@ def samples(bits):
     rng = random.Random(bits)
     edges = [0, 1, -1, 1 << (bits - 1), (1 << (bits - 1)) - 1, 2**64 - 1, 2**64]
     return sorted(
-        {each % (1 << bits) for each in edges + [rng.getrandbits(bits), rng.getrandbits(9)]}
+        {each % (1 << bits) for each in [*edges, rng.getrandbits(bits), rng.getrandbits(9)]}
     )
 
 

@@ -100,10 +100,10 @@ class Initialiser:
             size = element.size
             numbers = (literal_bits(element, text).to_bytes(size, "little") for text in value.texts)
             self._put(offset, b"".join(numbers))
-        elif isinstance(value, Elements | Splat):
-            is_splat = isinstance(value, Splat)
-            operands = [value[0]] * len(members(type_)) if is_splat else value[0]
-            for index, each in enumerate(operands):
+        elif isinstance(value, Splat):
+            self._place(offset, type_, Elements([value.operand] * len(members(type_))))
+        elif isinstance(value, Elements):
+            for index, each in enumerate(value.operands):
                 self._place(offset + member_at(type_, index)[1], each.type, each.value)
         else:
             self._place_address(offset, type_, value)

@@ -9,14 +9,25 @@ from coclpy.errors import Location
 from coclpy.ir.llvm.syntax import unescape
 from coclpy.resources import INCLUDE_DIR
 
-_NODE = re.compile(r"\n!(\d+) = (?:distinct )?!(DI[^\n]*)")
+_NODE = re.compile(r"\n!(\d+) = (?:distinct )?!(DI[^\n]*|\{null[^\n]*)")
 _LOCATION = re.compile(r"DILocation\(line: (\d+).*?scope: !(\d+)(?:, inlinedAt: !(\d+))?")
 _FILE = re.compile(r'DIFile\(filename: "([^"]*)", directory: "([^"]*)"')
 _FILE_FIELD = re.compile(r"\bfile: !(\d+)")
 _LINE_FIELD = re.compile(r", line: (\d+)")
-_NAME_FIELD = re.compile(r'\(name: "([^"]*)"')
+_NAME_FIELD = re.compile(r'\bname: "([^"]*)"')
+_TYPE_FIELD = re.compile(r"\b(?:type|types|baseType): !(\d+)")
+_TAG_FIELD = re.compile(r"\(tag: DW_TAG_(\w+)")
 _UNIT = re.compile(r"!DICompileUnit\(.*?file: !(\d+)")
 _STANDARD_LIBRARY = re.compile(r"/include/(?:[\w-]+/)?c\+\+/|/ziglang/lib/|/lib/clang/")
+_SUFFIXES = {
+    "pointer_type": "*",
+    "reference_type": "&",
+    "const_type": " const",
+    "volatile_type": " volatile",
+    "restrict_type": "",
+    "typedef": "",
+}
+_MAX_TYPE_DEPTH = 64
 
 
 class DebugInfo:
@@ -51,7 +62,30 @@ class DebugInfo:
         line = _LINE_FIELD.search(self._nodes.get(node, ""))
         return Location(self._file_of(node)[0], int(line[1])) if line else None
 
-    def function_name(self, node: str) -> str:
+    def parameter_types(self, kernel: str) -> list[str]:
+        """As a demangler would write them. Line tables alone have none."""
+        types = self._nodes.get(self._type_of(self._type_of(kernel)), "")
+        return [self._spelling(node) for node in re.findall(r"!(\d+)", types)]
+
+    def _type_of(self, node: str) -> str:
+        field = _TYPE_FIELD.search(self._nodes.get(node, ""))
+        return field[1] if field else ""
+
+    def _spelling(self, node: str) -> str:
+        suffix = ""
+        for _ in range(_MAX_TYPE_DEPTH):
+            tag = _TAG_FIELD.search(self._nodes.get(node, ""))
+            base = self._type_of(node)
+            # A typedef of a struct is often its only name.
+            if not tag or tag[1] not in _SUFFIXES or (tag[1] == "typedef" and self._is_bare(base)):
+                break
+            suffix, node = _SUFFIXES[tag[1]] + suffix, base
+        return (self.name(node) or "void") + suffix.removesuffix(" const")
+
+    def _is_bare(self, node: str) -> bool:
+        return self._nodes.get(node, "").startswith("DICompositeType") and not self.name(node)
+
+    def name(self, node: str) -> str:
         name = _NAME_FIELD.search(self._nodes.get(node, ""))
         return os.fsdecode(unescape(name[1])) if name else ""
 

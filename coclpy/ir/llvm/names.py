@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -85,17 +85,20 @@ def _as_usually_written(type_: str) -> str:
     return f"{qualifiers} {base} {stars}".strip()
 
 
-def name_function(function: Function, debug_name: str) -> None:
-    """Fill in `source_name`, `signature` and the `source_type` of each argument."""
+def name_function(function: Function, debug_name: str, types: Sequence[str] = ()) -> None:
+    """Fill in `source_name`, `signature` and the `source_type` of each argument.
+
+    The name and the types from debug information serve where the symbol is not mangled.
+    """
     declaration = demangle(function.name)
     opening = max(_outermost(declaration, "("), default=0)
     function.source_name = debug_name or function.name
     if opening:
         function.source_name = _split(declaration[:opening], " ")[-1]
         types = _split(declaration[opening + 1 : declaration.rfind(")")], ",")
-        if len(types) == len(function.arguments):
-            for argument, type_ in zip(function.arguments, types, strict=True):
-                argument.source_type = _as_usually_written(type_)
+    if len(types) == len(function.arguments):
+        for argument, type_ in zip(function.arguments, types, strict=True):
+            argument.source_type = _as_usually_written(type_)
     if not function.is_kernel and declaration:
         function.signature = declaration
         return

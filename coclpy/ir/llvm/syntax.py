@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +22,10 @@ from coclpy.ir.types import integer as integer_type
 
 MAX_INTEGER_BITS = 4096
 MAX_VECTOR_LENGTH = 4096
+MAX_NESTING = 500
 _FLOATS = {"half": F16, "bfloat": BF16, "float": F32, "double": F64}
 _KEPT_FLAGS = {"nsw", "nuw", "exact", "disjoint", "contract", "afn", "arcp", "nneg", "volatile"}
+_STRING_OR_BRACKET = re.compile(r'"[^"]*"|([({<[])|([])}>])')
 _ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
 
 
@@ -225,9 +228,6 @@ class _Rules(Transformer[Token, Any]):
     def variable(self, _: str, type_: Type, value: Expression | None) -> Operand:
         return Operand(type_, "undef" if value is None else value)
 
-    def alias(self, _type: Type, _prototype: object, target: Operand) -> Operand:
-        return target
-
     def binary(self, op: str, words: Words, left: Operand, right: Expression) -> Statement:
         return self.plain(op, words, [left, Operand(left.type, right)])
 
@@ -349,6 +349,11 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", transformer=_Rules(), cache=True)
 
 
+def _nesting(text: str) -> int:
+    steps = (len(opening) - len(closing) for opening, closing in _STRING_OR_BRACKET.findall(text))
+    return max(accumulate(steps), default=0)
+
+
 class LineReader:
     """Reads the lines of one module, whose named types are given as their definitions."""
 
@@ -356,6 +361,7 @@ class LineReader:
         self._definitions = definitions
         self._types: dict[str, Type] = {}
         self._shapes: dict[str, Statement] = {}
+        self._depth = 0
         odd_types = (name[1:] for name in definitions if not name.startswith("%struct."))
         type_names = "|".join([r"struct\.", *(rf"{re.escape(n)}(?![-\w.$])" for n in odd_types)])
         local = rf'%(?!{type_names})(?:[-\w.$]+|"[^"]*")'
@@ -364,12 +370,16 @@ class LineReader:
 
     def parse(self, text: str) -> Any:
         """What grammar.lark makes of `text`."""
+        if self._depth + (len(text) > MAX_NESTING and _nesting(text)) > MAX_NESTING:
+            raise Unreadable(f"a type or constant nested over {MAX_NESTING} deep")
         outer = _named_types.set(self._named_type)
+        self._depth += 1
         try:
             return _parser().parse(text)
         except LarkError as error:
             raise Unreadable(f"this form of the LLVM operation {text.split(' ')[0]}") from error
         finally:
+            self._depth -= 1
             _named_types.reset(outer)
 
     def statement(self, text: str) -> tuple[Statement, list[str]]:

@@ -1,0 +1,21 @@
+"""Random kernels give the results of host C++, or of a plain model of warps."""
+
+import pytest
+from differential import failures
+
+pytestmark = pytest.mark.usefixtures("selected_device")
+
+
+def batches(quick, slow):
+    rest = [range(start, start + 25) for start in range(quick, quick + slow, 25)]
+    return [range(quick), *(pytest.param(seeds, marks=pytest.mark.slow) for seeds in rest)]
+
+
+@pytest.mark.parametrize("seeds", batches(quick=10, slow=100), ids=str)
+def test_the_language(seeds):
+    assert failures("language", seeds, ["default"]) == []
+
+
+@pytest.mark.parametrize("seeds", batches(quick=8, slow=50), ids=str)
+def test_warps_and_barriers(seeds):
+    assert failures("warps", seeds, ["loops", "local"]) == []
