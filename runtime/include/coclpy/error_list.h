@@ -24,11 +24,16 @@ COCLPY_ROW(InsufficientDriver, INSUFFICIENT_DRIVER, 35,
 COCLPY_ROW(CallRequiresNewerDriver, CALL_REQUIRES_NEWER_DRIVER, 36,
     "API call is not supported in the installed CUDA driver")
 COCLPY_ROW(InvalidSurface, INVALID_SURFACE, 37, "invalid surface reference")
+COCLPY_ROW(DuplicateVariableName, DUPLICATE_VARIABLE_NAME, 43, "two variables have one name")
+COCLPY_ROW(DuplicateTextureName, DUPLICATE_TEXTURE_NAME, 44, "two textures have one name")
+COCLPY_ROW(DuplicateSurfaceName, DUPLICATE_SURFACE_NAME, 45, "two surfaces have one name")
 COCLPY_ROW(DevicesUnavailable, DEVICE_UNAVAILABLE, 46, "CUDA-capable device(s) is/are busy or unavailable")
 COCLPY_ROW(IncompatibleDriverContext, INCOMPATIBLE_DRIVER_CONTEXT, 49, "incompatible driver context")
 COCLPY_ROW(MissingConfiguration, MISSING_CONFIGURATION, 52, "__global__ function call is not configured")
 COCLPY_ROW(LaunchMaxDepthExceeded, LAUNCH_MAX_DEPTH_EXCEEDED, 65,
     "launch would exceed maximum depth of nested launches")
+COCLPY_ROW(LaunchFileScopedTex, LAUNCH_FILE_SCOPED_TEX, 66, "a device-side launch cannot use a file-scoped texture")
+COCLPY_ROW(LaunchFileScopedSurf, LAUNCH_FILE_SCOPED_SURF, 67, "a device-side launch cannot use a file-scoped surface")
 COCLPY_ROW(SyncDepthExceeded, SYNC_DEPTH_EXCEEDED, 68, "synchronization depth exceeded")
 COCLPY_ROW(LaunchPendingCountExceeded, LAUNCH_PENDING_COUNT_EXCEEDED, 69, "too many pending launches")
 COCLPY_ROW(InvalidDeviceFunction, INVALID_DEVICE_FUNCTION, 98, "invalid device function")

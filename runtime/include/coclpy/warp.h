@@ -44,6 +44,8 @@ __COCLPY_DEVICE unsigned lane() { return thread_rank() % 32; }
 __COCLPY_DEVICE int __syncthreads_count(int predicate) {
   return __coclpy_barrier_count(predicate != 0);
 }
+__COCLPY_EFFECT void __coclpy_unsupported_a_barrier_for_part_of_a_block();
+__COCLPY_DEVICE void __barrier_sync_count(unsigned, unsigned) { __coclpy_unsupported_a_barrier_for_part_of_a_block(); }
 __COCLPY_DEVICE int __syncthreads_and(int predicate) { return !__syncthreads_count(!predicate); }
 __COCLPY_DEVICE int __syncthreads_or(int predicate) { return !!__syncthreads_count(predicate); }
 __COCLPY_DEVICE void __syncwarp(unsigned mask = ~0u) { __coclpy_sync_warp(mask); }
