@@ -45,7 +45,7 @@ class Case:
 
     def build(self, program: Path) -> None:
         """Builds it as `program`."""
-        command = [sys.executable, "-m", "coclpy", "build", str(self.source), "-o", str(program)]
+        command = [sys.executable, "-Pm", "coclpy", "build", str(self.source), "-o", str(program)]
         _call("build", [*command, *self.flags], {}, _BUILD_SECONDS)
 
     def run(self, command: Sequence[str], env: Mapping[str, str], timeout: float = 300) -> None:

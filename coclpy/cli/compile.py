@@ -7,11 +7,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from coclpy import processes
 from coclpy.driver.command_line import parse_command_line
 from coclpy.driver.request import Goal, Language
+from coclpy.driver.translation import load_compiler
 from coclpy.errors import CoclpyError
 from coclpy.files import check_output, write_output
-from coclpy.frontend.instantiate import instantiate
+from coclpy.frontend.instantiate import compile_instances
 from coclpy.frontend.options import FULL_DEBUG_INFO
 from coclpy.frontend.sources import Source
 
@@ -26,14 +28,16 @@ def main(arguments: list[str]) -> int:
         raise CoclpyError("compile translates one CUDA source; see coclpy compile --help")
     source = Source.read(request.inputs[0].path)
     output = None if request.output in ("", "-") else Path(request.output)
+    with processes.pool() as workers:
+        compiling = workers.submit(compile_instances, source, request.options, chosen.kernel)
+        load_compiler()
+        module, symbols, inputs = compiling.result()
     if output:
-        check_output(output, [source.name])
-    typed = replace(request.options, clang_flags=(*request.options.clang_flags, *FULL_DEBUG_INFO))
-    module, symbols = instantiate(source, typed, chosen.kernel)
+        check_output(output, inputs.files)
     if "ptx_kernel" not in module:
         raise CoclpyError(_explain_no_kernels(source))
 
-    from coclpy.pipeline import PipelineOptions, build_source  # Slow, so bad input comes first.
+    from coclpy.pipeline import PipelineOptions, build_source  # Loaded above, beside clang.
 
     options = PipelineOptions(
         kernels=symbols or None,

@@ -22,8 +22,10 @@ The exit status is the program's, and only the program writes to standard output
 Other options are those of coclpy-nvcc."""
 
 # These choose the compilers, and what they read.
-_ENVIRONMENT = ("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
-_ENVIRONMENT += ("COCLPY_CLANG", "COCLPY_VERIFY")
+_ENVIRONMENT = (
+    *("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"),
+    *("COCLPY_CLANG", "COCLPY_VERIFY"),
+)
 
 
 def main(arguments: list[str]) -> int:
@@ -48,7 +50,7 @@ def main(arguments: list[str]) -> int:
     atexit._run_exitfuncs()
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and that is inherited.
         signal.signal(number, signal.SIG_DFL)
-    os.execve(descriptor, [name, *program_arguments], os.environ)
+    os.execve(descriptor, [os.fsdecode(name), *program_arguments], os.environ)
 
 
 def _find_or_build(words: list[str]) -> Entry:

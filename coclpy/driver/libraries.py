@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable
-from importlib import metadata
 from pathlib import Path
 
 from coclpy.errors import CoclpyError
@@ -16,7 +16,7 @@ BUILD_FLAGS = ("-std=c++17", "-O2", "-Xcompiler", "-fPIC")
 _LIBRARY_DIR = RUNTIME_DIR / "libraries"
 
 # Each library that we provide, and the others that it calls.
-_PROVIDED = {"cublas": (), "curand": (), "cudnn": ("cublas",)}
+PROVIDED = {"cublas": (), "curand": (), "cudnn": ("cublas",)}
 
 # The libraries that we lack, by the start of their link names and of their headers' names.
 _LACKING = {
@@ -31,9 +31,9 @@ _LACKING = {
     "cutensor": "cuTENSOR",
 }
 
-# Header-only libraries: the distribution, and its include folder within site-packages.
-_CCCL = ("cuda-cccl", "cuda/cccl/headers/include")
-_EIGEN = ("cmeel-eigen", "cmeel.prefix/include/eigen3")
+# Header-only libraries: their include folders within site-packages.
+_CCCL = "cuda/cccl/headers/include"
+_EIGEN = "cmeel.prefix/include/eigen3"
 
 _CCCL_FOLDERS = ("cub/", "thrust/", "cuda/", "nv/")
 
@@ -43,14 +43,14 @@ _MISSING_HEADER = re.compile(r"fatal error: '?([\w./]+)(?:' file not found|: No 
 
 def include_dirs() -> list[Path]:
     """The header-only libraries that are installed, to be searched after the user's folders."""
-    return [folder for package in (_CCCL, _EIGEN) if (folder := _installed(*package))]
+    return [folder for package in (_CCCL, _EIGEN) if (folder := _installed(package))]
 
 
 def explain_missing_header(messages: str) -> str | None:
     """Why a compiler's messages name a library's header as missing, if they do."""
     if not (missing := _MISSING_HEADER.search(messages)):
         return None
-    if missing[1].startswith(_CCCL_FOLDERS) and not _installed(*_CCCL):
+    if missing[1].startswith(_CCCL_FOLDERS) and not _installed(_CCCL):
         return "CUB, Thrust and libcu++ are an optional extra: pip install 'coclpy[cccl]'"
     return _explain_lack(missing[1])
 
@@ -59,13 +59,13 @@ def is_provided(name: str) -> bool:
     """Whether `-l<name>` is one of ours. Raises if it is a CUDA library that we lack."""
     if explanation := _explain_lack(name):
         raise CoclpyError(f"-l{name}: {explanation}")
-    return _base_name(name) in _PROVIDED
+    return _base_name(name) in PROVIDED
 
 
 def sources(names: Iterable[str]) -> list[Path]:
     """The sources of the provided libraries among `names`, and of those that they call."""
     wanted = {_base_name(name) for name in names if is_provided(name)}
-    wanted.update(*(_PROVIDED[name] for name in tuple(wanted)))
+    wanted.update(*(PROVIDED[name] for name in tuple(wanted)))
     return [
         source for name in sorted(wanted) for source in sorted(_LIBRARY_DIR.glob(f"{name}/*.cu"))
     ]
@@ -82,9 +82,7 @@ def _base_name(name: str) -> str:
     return name.removesuffix("_static")
 
 
-def _installed(distribution: str, folder: str) -> Path | None:
-    try:
-        path = Path(str(metadata.distribution(distribution).locate_file(folder)))
-    except metadata.PackageNotFoundError:
-        return None
-    return path if path.is_dir() else None
+def _installed(folder: str) -> Path | None:
+    """Looks along the import path, since importing `importlib.metadata` would slow every build."""
+    candidates = (Path(root, folder) for root in sys.path if root)
+    return next((path for path in candidates if path.is_dir()), None)

@@ -13,8 +13,6 @@ from coclpy.files import replacing, write_output
 from coclpy.frontend.options import TOOLKIT_VERSION
 from coclpy.resources import INCLUDE_DIR
 
-_PROVIDED = ("cublas", "curand", "cudnn")
-
 
 def toolkit_dir() -> Path:
     """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
@@ -24,13 +22,13 @@ def toolkit_dir() -> Path:
     if (root / "include").resolve() != INCLUDE_DIR:
         with replacing(root / "include") as link:
             link.symlink_to(INCLUDE_DIR)
-    launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m coclpy build "$@"\n'
+    launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
     _update(root / "bin" / "nvcc", launcher, executable=True)
     _update(root / "version.txt", "CUDA Version {}.{}.{}\n".format(*TOOLKIT_VERSION))
     runtime = shim.runtime_archives()
     for name in RUNTIME_NAMES:
         _write_scripts(root, name, runtime)
-    for name in _PROVIDED:
+    for name in libraries.PROVIDED:
         if libraries.sources([name]):
             _write_scripts(root, name, [library_archive(name), *runtime])
     return root

@@ -18,17 +18,10 @@ _KEPT = re.compile(
 )
 
 
-def instantiate(
-    source: Source, options: CompileOptions, names: Sequence[str]
-) -> tuple[str, tuple[str, ...]]:
-    """The device IR of `source` with the kernels `names` in it, and their symbols."""
-    return compile_instances(source, options, names)[:2]
-
-
 def compile_instances(
     source: Source, options: CompileOptions, names: Sequence[str]
 ) -> tuple[str, tuple[str, ...], Inputs]:
-    """`instantiate`, with the files that the IR was made from."""
+    """The device IR of `source` with the kernels `names` in it, their symbols, and its inputs."""
     selections = "".join(map(_selection, range(len(names)), names))
     text = source.text + b"\n" + selections.encode() if names else source.text
     entry = compile_device(source._replace(text=text), options)
