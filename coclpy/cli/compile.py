@@ -28,8 +28,9 @@ def main(arguments: list[str]) -> int:
         raise CoclpyError("compile translates one CUDA source; see coclpy compile --help")
     source = Source.read(request.inputs[0].path)
     output = None if request.output in ("", "-") else Path(request.output)
+    typed = replace(request.options, clang_flags=(*request.options.clang_flags, *FULL_DEBUG_INFO))
     with processes.pool() as workers:
-        compiling = workers.submit(compile_instances, source, request.options, chosen.kernel)
+        compiling = workers.submit(compile_instances, source, typed, chosen.kernel)
         load_compiler()
         module, symbols, inputs = compiling.result()
     if output:
