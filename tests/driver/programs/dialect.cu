@@ -1,0 +1,49 @@
+// Code that nvcc accepts and clang by itself rejects.
+#include <cstdio>
+#include <stdexcept>
+
+#include "dialect.cuh"
+
+struct Counter {
+  int count;
+  __host__ __device__ Counter() : count(7) {}
+  __host__ __device__ int doubled() const;
+};
+
+int Counter::doubled() const { return 2 * count; }
+
+int host_only() { return 3; }
+int host_variable = 4;
+
+__host__ __device__ int never_on_device(int x) {
+  if (x < 0) throw std::runtime_error("negative");
+  return host_only() + host_variable + x;
+}
+
+void count(int *out);
+
+__global__ void count(int *out) {
+  __shared__ Counter counters[32], /* two, in one declaration */
+      spare;
+  extern __shared__ int sized[32];
+  register int lane = threadIdx.x;
+  auto set = [=] { counters[lane].count = lane; };
+  set();
+  sized[lane] = 100;
+  if (lane == 0) spare.count = 1000;
+  __syncthreads();
+#pragma unroll
+  out[lane] = counters[31 - lane].doubled() + sized[31 - lane] + spare.count + from_header<Counter>();
+  if (lane == 0) out[32] = __LINE__;
+}
+
+int main(int argc, char **) {
+  int *out, results[33];
+  int threads = 64 * argc;
+  int zeros[threads] = {0};
+  cudaMalloc(&out, sizeof results);
+  count<<<1, dim3{threads / 2}>>>(out);
+  cudaMemcpy(results, out, sizeof results, cudaMemcpyDeviceToHost);
+  printf("%d %d line %d\n", results[0], results[31], results[32]);
+  printf("%d %d\n", never_on_device(1), zeros[63]);
+}

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20)
+project(example LANGUAGES C CXX CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+if(NOT TARGET CUDA::cublas OR NOT TARGET CUDA::cuda_driver)
+  message(FATAL_ERROR "the toolkit's libraries were not found")
+endif()
+
+add_library(device_code STATIC functions.cu kernels.cu)
+set_target_properties(device_code PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "75;90")
+target_compile_definitions(device_code PRIVATE OFFSET=100)
+target_compile_features(device_code PRIVATE cuda_std_17)
+target_compile_options(device_code PRIVATE -lineinfo --extended-lambda -Wall)
+
+add_executable(app main.cpp memory.c)
+set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+target_link_libraries(app PRIVATE device_code CUDA::cudart)

@@ -1,0 +1,60 @@
+"""Projects that were written for nvcc build unchanged."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+SAMPLES = HERE.parent.parent / "samples"
+EXPECTED = "120 130 140 150 after 4 calls\n"
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Path(shutil.copytree(HERE / "project", tmp_path / "project"))
+
+
+@pytest.fixture(scope="module")
+def toolkit(coclpy_command):
+    return Path(coclpy_command("build", "--toolkit-dir").stdout.strip())
+
+
+@needs("make")
+def test_makefile_links_device_code_in_every_way(project, toolkit, run_command):
+    make = ["make", f"NVCC={toolkit}/bin/nvcc", f"CUDA_HOME={toolkit}"]
+    run_command(make, cwd=project)
+    for program in ("app", "app_from_archive", "app_from_shared", "app_by_gcc"):
+        assert run_command([project / program]).stdout == EXPECTED, program
+    assert "kernels.cu" in run_command([*make, "-n", "-W", "project.h"], cwd=project).stdout
+
+
+@needs("cmake")
+def test_cmake_project(project, toolkit, run_command):
+    compiler = shutil.which("coclpy-nvcc") or toolkit / "bin" / "nvcc"
+    build = project / "build"
+    run_command(["cmake", "-S", project, "-B", build, f"-DCMAKE_CUDA_COMPILER={compiler}"])
+    run_command(["cmake", "--build", build])
+    assert run_command([build / "app"]).stdout == EXPECTED
+
+
+def test_device_code_in_another_file_needs_rdc(project, coclpy_command):
+    built = coclpy_command("build", "-c", "kernels.cu", "-DOFFSET=0", cwd=project)
+    assert "kernels.cu:5" in built.stderr
+    assert "scaled" in built.stderr
+
+
+@needs("mpicxx")
+def test_two_mpi_ranks_exchange_halos(build_cuda, run_command):
+    program = build_cuda(SAMPLES / "halo_exchange.cu", "-ccbin", "mpicxx")
+    open_mpi = {
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    }
+    finished = run_command(["mpiexec", "-n", "2", program], env=open_mpi)
+    assert finished.stdout == "2 ranks, 0 wrong cells: PASSED\n"

@@ -1,0 +1,50 @@
+"""What nvcc offers beyond clang."""
+
+from pathlib import Path
+
+PROGRAMS = Path(__file__).parent / "programs"
+
+
+def test_code_that_clang_alone_rejects(run_cuda):
+    assert run_cuda(PROGRAMS / "dialect.cu").stdout == "11162 11100 line 37\n8 0\n"
+
+
+def test_managed_variables(run_cuda):
+    assert run_cuda(PROGRAMS / "managed.cu", "-O2").stdout == "25 2 26 42\n"
+
+
+def test_openmp(run_cuda):
+    assert run_cuda(PROGRAMS / "openmp.cu", "-Xcompiler", "-fopenmp").stdout.splitlines() == [
+        "threads 4 entered 4 copied 20 sections 11",
+        "marks 1 2 3 4",
+        "serial 1 chosen 3 wrong sums 0",
+        "order 01234567 tasks 304",
+    ]
+
+
+def test_host_code_that_a_kernel_reaches_is_still_an_error(coclpy_command, tmp_path):
+    source = tmp_path / "reached.cu"
+    source.write_text(
+        "int on_host();\n"
+        "__host__ __device__ int both() { return on_host(); }\n"
+        "__global__ void kernel(int *out) { *out = both(); }\n"
+    )
+    messages = coclpy_command("compile", source, status=1).stderr
+    assert "reached.cu:2" in messages
+    assert "reference to __host__ function 'on_host'" in messages
+
+
+def test_untranslatable_kernel_warns_and_fails_only_when_launched(coclpy_command, tmp_path):
+    source = tmp_path / "unused.cu"
+    source.write_text(
+        '__global__ void bad() { asm volatile("wgmma.fence.sync.aligned;"); }\n'
+        "__global__ void good() {}\n"
+        "int main() {\n"
+        '  good<<<1, 1>>>(); printf("%d ", cudaGetLastError() == cudaSuccess);\n'
+        '  bad<<<1, 1>>>(); printf("%d", cudaGetLastError() == cudaSuccess);\n'
+        "}\n"
+    )
+    finished = coclpy_command("run", source)
+    assert finished.stdout == "1 0"
+    assert "warning: launching bad" in finished.stderr
+    assert "unused.cu:1" in finished.stderr
