@@ -93,9 +93,8 @@ def main() -> None:
             ratio = compare(name, mode, options)
             ratios += [] if name in NOT_KERNELS else [ratio]
     if ratios and options.rounds:
-        print(
-            f"kernels: geometric mean {statistics.geometric_mean(ratios):.3f}, worst {max(ratios):.2f}"
-        )
+        mean = statistics.geometric_mean(ratios)
+        print(f"kernels: geometric mean {mean:.3f}, worst {max(ratios):.2f}")
 
 
 if __name__ == "__main__":

@@ -20,9 +20,6 @@ from coclpy.lowering import Lowering
 from coclpy.manifest import Bundle
 from coclpy.passes.number_functions import number_functions
 
-# Structuring recurses once for each level of the dominator tree.
-_RECURSION_LIMIT = 200_000
-
 
 @dataclass(frozen=True)
 class PipelineOptions:
@@ -39,7 +36,7 @@ _DEFAULTS = PipelineOptions()
 
 def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> Bundle:
     """A kernel that cannot be translated carries its error, since it may never be launched."""
-    with _room_to_compile():
+    with _without_collection():
         module = _read(modules, options)
         lowering = Lowering(module, portable=True, dump_dir=options.dump_dir)
         writer = BundleWriter(module, line_directives=options.line_directives)
@@ -54,7 +51,7 @@ def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
 
 def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> str:
     """Stand-alone OpenCL C for all the kernels."""
-    with _room_to_compile():
+    with _without_collection():
         module = _read([name_values_after_variables(text) for text in modules], options)
         lowering = Lowering(module, portable=bool(options.target), dump_dir=options.dump_dir)
         kernels = []
@@ -91,10 +88,9 @@ def _blame(kernel: Function) -> Iterator[None]:
 
 
 @contextmanager
-def _room_to_compile() -> Iterator[None]:
+def _without_collection() -> Iterator[None]:
     """Collecting cycles among IR that is all still alive makes large modules quadratic."""
     was_collecting = gc.isenabled()
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     gc.disable()
     try:
         yield

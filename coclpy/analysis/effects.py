@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from coclpy.intrinsics import table
+from coclpy.intrinsics.pointers import HEAP, POINTER_SPACE, SHARED_POINTER
+from coclpy.intrinsics.reports import REPORT_BUFFER
 from coclpy.intrinsics.row import Effect
 from coclpy.ir.nodes import TERMINATORS, Instruction, Value
 from coclpy.ir.types import Pointer, Space
 
 _WRITES = frozenset({"store", "atomicrmw", "cmpxchg", "fence", "set", "each_thread", "asm"})
 _DIVISIONS = frozenset({"udiv", "sdiv", "urem", "srem"})
+_LOWERED_LATE = frozenset({HEAP, POINTER_SPACE, REPORT_BUFFER, SHARED_POINTER})
 
 
 def effect_of(instruction: Instruction) -> Effect:
     if instruction.op == "call":
-        # The only other callees left are pure functions of the module.
-        row = table().get(instruction.detail)
-        return row.effect if row else Effect.PURE
+        if row := table().get(instruction.detail):
+            return row.effect
+        # Functions of the module are pure. An intrinsic without a row must live to be refused.
+        name = instruction.detail
+        is_unknown = name.startswith(("llvm.", "__coclpy_")) and name not in _LOWERED_LATE
+        return Effect.SIDE_EFFECT if is_unknown else Effect.PURE
     if instruction.op in _WRITES or "volatile" in instruction.flags:
         return Effect.SIDE_EFFECT
     return Effect.PURE

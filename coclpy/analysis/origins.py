@@ -6,6 +6,7 @@ more. Origins travel through integers and memory too, since C++ moves pointers t
 
 from __future__ import annotations
 
+from coclpy.intrinsics.pointers import SHARED_POINTER
 from coclpy.ir.nodes import (
     Argument,
     Constant,
@@ -18,8 +19,6 @@ from coclpy.ir.nodes import (
 )
 from coclpy.ir.types import PTR, Pointer, Space
 from coclpy.manifest import ArgumentKind
-
-SHARED_POINTER = "__coclpy_shared_pointer"
 
 GLOBAL_MEMORY = Value(PTR, name="global memory")
 NULL = Value(PTR, name="null")

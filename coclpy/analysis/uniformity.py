@@ -57,11 +57,10 @@ class Uniformity:
         self.regions: dict[Block, Region] = {}
         self.diverged: set[Block] = set()
         self.varying: set[Value] = set()
-        known = -1
-        while known != len(self.varying) + len(self.diverged) + len(self.regions):
-            known = len(self.varying) + len(self.diverged) + len(self.regions)
-            for block in self.order:
-                self._visit(block)
+        self._settle()
+        if between := self._blocks_between_partners():
+            self.diverged |= between
+            self._settle()
         self.regions = {
             head: region for head, region in self.regions.items() if self.is_converged(head)
         }
@@ -90,6 +89,30 @@ class Uniformity:
                 block for block in tails if len(block.instructions) == 1 > len(block.successors)
             }
         return tails
+
+    def _settle(self) -> None:
+        known = -1
+        while known != len(self.varying) + len(self.diverged) + len(self.regions):
+            known = len(self.varying) + len(self.diverged) + len(self.regions)
+            for block in self.order:
+                self._visit(block)
+
+    def _blocks_between_partners(self) -> set[Block]:
+        """Lanes that skip an `if` may meet its lanes in a later one, so they cannot wait."""
+        by_kind: dict[str, list[Block]] = {}
+        for block in self.diverged:
+            if (meeting := meeting_of(block)) and meeting.operands and not is_barrier(meeting):
+                by_kind.setdefault(meeting.detail, []).append(block)
+
+        def onward(neighbours: list[Block]) -> list[Block]:
+            return [each for each in neighbours if each in self.diverged or not meeting_of(each)]
+
+        between: set[Block] = set()
+        for blocks in by_kind.values():
+            after = reachable(blocks, lambda block: onward(block.successors))
+            before = reachable(blocks, lambda block: onward(self.graph.predecessors[block]))
+            between |= after & before
+        return between - self.diverged
 
     def _visit(self, block: Block) -> None:
         if not self.is_converged(block):

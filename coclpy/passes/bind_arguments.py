@@ -12,6 +12,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from coclpy.errors import UnsupportedError
+from coclpy.intrinsics.pointers import HEAP
+from coclpy.intrinsics.reports import REPORT_BUFFER
 from coclpy.ir.builder import Builder
 from coclpy.ir.edit import insert_at_entry
 from coclpy.ir.nodes import (
@@ -33,7 +35,7 @@ ARGUMENT_BYTES = 672
 TABLE_BYTES = 32 * 1024
 TABLE_COUNT = 6
 
-_BUFFERS = {"__coclpy_report_buffer": ArgumentKind.REPORT, "__coclpy_heap": ArgumentKind.HEAP}
+_BUFFERS = {REPORT_BUFFER: ArgumentKind.REPORT, HEAP: ArgumentKind.HEAP}
 
 Users = dict[Value, list[Instruction]]
 

@@ -16,12 +16,12 @@ from dataclasses import replace
 from coclpy.analysis.origins import (
     GLOBAL_MEMORY,
     NULL,
-    SHARED_POINTER,
     Origins,
     is_offset_from_null,
     origin_space,
 )
 from coclpy.errors import UnsupportedError
+from coclpy.intrinsics.pointers import POINTER_SPACE, SHARED_POINTER
 from coclpy.ir.builder import Builder, rewrite
 from coclpy.ir.nodes import (
     MEMORY_ACCESSES,
@@ -36,7 +36,6 @@ from coclpy.ir.nodes import (
 )
 from coclpy.ir.types import I32, I64, VOID, Int, Pointer, Space
 
-POINTER_SPACE = "__coclpy_pointer_space"
 _SPACE_CODES = {Space.SHARED: 2, Space.PRIVATE: 3}
 
 # No processor maps these addresses.

@@ -9,6 +9,7 @@ Needs normalised loops.
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, field
 
 from coclpy.analysis.cfg import FlowGraph, Loop
@@ -16,6 +17,8 @@ from coclpy.ir.nodes import Block, Function, Instruction, Value
 
 # Clang, which most drivers use, stops at 256 nested brackets.
 _NESTING_LIMIT = 100
+# The walk recurses once for each level of the dominator tree.
+_FRAMES_PER_BLOCK, _SPARE_FRAMES = 6, 500
 
 
 @dataclass
@@ -95,6 +98,8 @@ class _Piece:
 
 def structure(function: Function) -> Structure:
     graph = FlowGraph(function)
+    frames = _SPARE_FRAMES + _FRAMES_PER_BLOCK * len(graph.order)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), frames))
     structurer = _Structurer(graph, is_flat=False)
     piece = structurer.tree(graph.order[0], None)
     if piece.depth > _NESTING_LIMIT:
