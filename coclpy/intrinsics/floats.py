@@ -17,16 +17,18 @@ _THREE = ("float", "float", "float")
 _SCALED = ("float", "int")
 
 _BUILT_IN = {
-    _ONE: "fabs floor ceil trunc round rint logb cbrt expm1 log1p asin acos atan sinh cosh asinh "
-    "acosh atanh erf erfc tgamma lgamma sinpi cospi "
-    "exp exp2 exp10 log log2 log10 sin cos tan tanh rsqrt",
-    _TWO: "copysign fmin fmax fmod remainder nextafter atan2 hypot pow",
-    _THREE: "fma",
+    _ONE: "logb cbrt expm1 log1p asin acos atan sinh cosh asinh acosh atanh erfc lgamma",
+    _TWO: "fmod remainder nextafter atan2 hypot",
     _SCALED: "ldexp pown",
 }
-_REPLACED_IN_BUNDLES: dict[tuple[str, ...], str] = {}
+_REPLACED_IN_BUNDLES = {
+    _ONE: "fabs floor ceil trunc round rint rsqrt exp exp2 exp10 log log2 log10 "
+    "sin cos tan sinpi cospi tanh erf tgamma",
+    _TWO: "copysign fmin fmax pow",
+    _THREE: "fma",
+}
 _ONLY_OURS = {
-    _ONE: "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
+    _ONE: "sqrt rcbrt erfinv erfcinv normcdf normcdfinv",
     _TWO: "minimum maximum",
 }
 
@@ -67,9 +69,8 @@ def _library_rows(
 
 
 def _fast_rows() -> Iterator[Intrinsic]:
-    for name in ("sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "sqrt", "tanh"):
-        plain = "tanh({0})" if name == "tanh" else f"native_{name}({{0}})"
-        bundled = f"cuda_fast_{name}({{0}})"
+    for name in ("sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "sqrt"):
+        plain, bundled = f"native_{name}({{0}})", f"cuda_fast_{name}({{0}})"
         yield Intrinsic(f"__coclpy_fast_{name}f", "float", _ONE, plain, portable_form=bundled)
     yield Intrinsic(
         "__coclpy_fast_divide",
@@ -90,13 +91,13 @@ def _rounding_rows() -> Iterator[Intrinsic]:
 def _to_integer_rows() -> Iterator[Intrinsic]:
     for bits, signed in SIGNED_TYPES.items():
         for name, target in (("fptosi", signed), ("fptoui", f"u{signed}")):
-            form = f"convert_{target}_sat({{0}})"
+            form = f"cuda_float_to_{target}_sat({{0}})"
             yield Intrinsic(f"llvm.{name}.sat.i{bits}.f32", target, _ONE, form)
         if bits >= 32:
             yield helper_row(f"float_to_{signed}", signed, _ONE)
             yield helper_row(f"float_to_u{signed}", f"u{signed}", _ONE)
             for name in ("lrint", "llrint", "lround", "llround"):
-                form = f"cuda_float_to_{signed}({name.lstrip('l')}({{0}}))"
+                form = f"cuda_float_to_{signed}(cuda_{name.lstrip('l')}({{0}}))"
                 yield Intrinsic(f"llvm.{name}.i{bits}.f32", signed, _ONE, form)
 
 

@@ -12,7 +12,7 @@ __COCLPY_DEVICE float __uint_as_float(unsigned x) { return __builtin_bit_cast(fl
 #define __COCLPY_FAST(name)                        \
   __COCLPY_PURE float __coclpy_fast_##name(float); \
   __COCLPY_DEVICE float __##name(float x) { return __coclpy_fast_##name(x); }
-__COCLPY_FAST(sinf) __COCLPY_FAST(cosf) __COCLPY_FAST(tanf) __COCLPY_FAST(tanhf)
+__COCLPY_FAST(sinf) __COCLPY_FAST(cosf) __COCLPY_FAST(tanf)
 __COCLPY_FAST(expf) __COCLPY_FAST(exp10f)
 __COCLPY_FAST(logf) __COCLPY_FAST(log2f) __COCLPY_FAST(log10f)
 #undef __COCLPY_FAST
@@ -23,6 +23,7 @@ __COCLPY_PURE float __coclpy_rsqrt_rn(float);
 __COCLPY_DEVICE float __fdividef(float x, float y) { return __coclpy_fast_divide(x, y); }
 __COCLPY_DEVICE float __saturatef(float x) { return __coclpy_saturate(x); }
 __COCLPY_DEVICE float __frsqrt_rn(float x) { return __coclpy_rsqrt_rn(x); }
+__COCLPY_DEVICE float __tanhf(float x) { return __builtin_tanhf(x); }
 __COCLPY_DEVICE float __powf(float x, float y) { return __builtin_exp2f(y * __log2f(x)); }
 __COCLPY_DEVICE void __sincosf(float x, float* sine, float* cosine) {
   *sine = __sinf(x);

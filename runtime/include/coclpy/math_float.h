@@ -26,7 +26,7 @@
   __COCLPY_DEVICE float name(float x) { return __COCLPY_FAST_OR_EXACT(name)(x); }
 
 __COCLPY_MAYBE_FAST(sinf) __COCLPY_MAYBE_FAST(cosf) __COCLPY_MAYBE_FAST(tanf)
-__COCLPY_MAYBE_FAST(expf) __COCLPY_MAYBE_FAST(exp10f) __COCLPY_MAYBE_FAST(tanhf)
+__COCLPY_MAYBE_FAST(expf) __COCLPY_MAYBE_FAST(exp10f)
 __COCLPY_MAYBE_FAST(logf) __COCLPY_MAYBE_FAST(log2f) __COCLPY_MAYBE_FAST(log10f)
 
 __COCLPY_BUILTIN_1(fabsf) __COCLPY_BUILTIN_1(floorf) __COCLPY_BUILTIN_1(ceilf)
@@ -36,18 +36,18 @@ __COCLPY_BUILTIN_1(log1pf) __COCLPY_BUILTIN_1(logbf) __COCLPY_BUILTIN_1(cbrtf)
 __COCLPY_BUILTIN_1(asinf) __COCLPY_BUILTIN_1(acosf) __COCLPY_BUILTIN_1(atanf)
 __COCLPY_BUILTIN_1(sinhf) __COCLPY_BUILTIN_1(coshf) __COCLPY_BUILTIN_1(asinhf)
 __COCLPY_BUILTIN_1(acoshf) __COCLPY_BUILTIN_1(atanhf) __COCLPY_BUILTIN_1(erff)
-__COCLPY_BUILTIN_1(erfcf) __COCLPY_BUILTIN_1(tgammaf)
+__COCLPY_BUILTIN_1(erfcf) __COCLPY_BUILTIN_1(tgammaf) __COCLPY_BUILTIN_1(tanhf)
 __COCLPY_BUILTIN_2(copysignf) __COCLPY_BUILTIN_2(fminf) __COCLPY_BUILTIN_2(fmaxf)
 __COCLPY_BUILTIN_2(atan2f) __COCLPY_BUILTIN_2(hypotf) __COCLPY_BUILTIN_2(fmodf)
 __COCLPY_BUILTIN_2(remainderf) __COCLPY_BUILTIN_2(nextafterf)
 
 __COCLPY_ROW(rsqrtf) __COCLPY_ROW(rcbrtf) __COCLPY_ROW(sinpif) __COCLPY_ROW(cospif)
-__COCLPY_ROW(lgammaf) __COCLPY_ROW(erfcxf) __COCLPY_ROW(erfinvf) __COCLPY_ROW(erfcinvf)
+__COCLPY_ROW(lgammaf) __COCLPY_ROW(erfinvf) __COCLPY_ROW(erfcinvf)
 __COCLPY_ROW(normcdff) __COCLPY_ROW(normcdfinvf)
 
 __COCLPY_THROUGH_DOUBLE(j0) __COCLPY_THROUGH_DOUBLE(j1) __COCLPY_THROUGH_DOUBLE(y0)
 __COCLPY_THROUGH_DOUBLE(y1) __COCLPY_THROUGH_DOUBLE(cyl_bessel_i0)
-__COCLPY_THROUGH_DOUBLE(cyl_bessel_i1)
+__COCLPY_THROUGH_DOUBLE(cyl_bessel_i1) __COCLPY_THROUGH_DOUBLE(erfcx)
 __COCLPY_DEVICE float jnf(int order, float x) { return (float)jn(order, (double)x); }
 __COCLPY_DEVICE float ynf(int order, float x) { return (float)yn(order, (double)x); }
 
