@@ -6,9 +6,14 @@ command-line options are left alone, because Numba shares them when it is in the
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Collection, Sequence
+import tempfile
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
+from typing import IO
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
@@ -29,13 +34,17 @@ _DEVICE_ONLY_VARIABLE = re.compile(
 _ATTRIBUTE_GROUP = re.compile(r"(\nattributes #\d+ = \{)([^\n]*)")
 _INLINING = re.compile(r" (?:noinline|optnone|alwaysinline|optsize|minsize)\b")
 _FIRST_GROUP = re.compile(r" (?=#\d+)")
+_LOOP_PRAGMA = re.compile(r'!"llvm\.loop\.(?!mustprogress)')
+_PRAGMA_WARNING = b"the optimizer was unable to perform the requested transformation"
+_STDERR_LOCK = threading.Lock()
 
 
 def optimise(modules: Sequence[str], kernels: Collection[str] | None = None) -> str:
     """One optimised module that holds `kernels` (symbols; all by default) and what they use."""
     text = modules[0] if len(modules) == 1 else _link(modules)
     with llvm.create_context() as context, _parse(_prepare(text, kernels), context) as module:
-        _run_passes(module)
+        with _without_pragma_warnings() if _LOOP_PRAGMA.search(text) else nullcontext():
+            _run_passes(module)
         return str(module)
 
 
@@ -96,6 +105,27 @@ def _prepare(text: str, kernels: Collection[str] | None) -> str:
 
 def _edit_attributes(group: re.Match[str]) -> str:
     return f'{group[1]} "no-jump-tables"="true"{_INLINING.sub("", group[2])}'
+
+
+@contextmanager
+def _without_pragma_warnings() -> Iterator[None]:
+    """LLVM warns of each `#pragma unroll` that it leaves to the driver, straight to descriptor 2.
+
+    Whatever else is written there meanwhile is passed on afterwards.
+    """
+    with _STDERR_LOCK, ExitStack() as stack:
+        with suppress(OSError):
+            capture = stack.enter_context(tempfile.TemporaryFile())
+            stack.callback(_restore_stderr, os.dup(2), capture)
+            os.dup2(capture.fileno(), 2)
+        yield
+
+
+def _restore_stderr(original: int, capture: IO[bytes]) -> None:
+    os.dup2(original, 2)
+    capture.seek(0)
+    with open(original, "wb") as stderr:
+        stderr.writelines(line for line in capture if _PRAGMA_WARNING not in line)
 
 
 @cache

@@ -89,6 +89,13 @@ def test_a_switch_does_not_become_a_table(module):
     assert list(module.globals) == ["named_by_the_host"]
 
 
+def test_a_pragma_that_cannot_be_honoured_is_no_warning(compile_text, capfd):
+    loop = "for (int i = 0; i < n; ++i) p[i] = i;"
+    text = compile_text(f"__global__ void k(int* p, int n) {{\n#pragma unroll\n{loop} }}")
+    assert count(parse_module(optimise([text])).kernels[0], "store") == 1
+    assert capfd.readouterr().err == ""
+
+
 def test_selecting_kernels(text):
     assert list(parse_module(optimise([text], ["rolled"])).functions) == ["rolled"]
 
