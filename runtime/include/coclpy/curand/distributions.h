@@ -1,0 +1,74 @@
+// Turns a generator's bits into uniform, normal and Poisson values.
+#pragma once
+
+#include <math.h>
+
+#include "generators.h"
+
+namespace __coclpy_random {
+
+constexpr float kTwoToMinus32 = 1 / 4294967296.0f, kTurn = 6.2831855f;
+constexpr double kTwoToMinus53 = 1 / 9007199254740992.0, kPreciseTurn = 6.283185307179586;
+
+// Uniform values lie in (0, 1].
+
+template <typename State>
+COCLPY_RANDOM float uniform(State& state) { return next(state) * kTwoToMinus32 + kTwoToMinus32 / 2; }
+
+// With 53 random bits, where the generator's draws allow.
+template <typename State>
+COCLPY_RANDOM double fine_uniform(State& state) {
+  u64 low = next(state), high = next(state);
+  return (low ^ high << 21) * kTwoToMinus53 + kTwoToMinus53 / 2;
+}
+
+COCLPY_RANDOM double fine_uniform(curandStateMRG32k3a& state) { return combined(state) * (1 / (First::modulus + 1.0)); }
+COCLPY_RANDOM float uniform(curandStateMRG32k3a& state) { return float(fine_uniform(state)); }
+
+template <typename State>
+COCLPY_RANDOM double uniform_double(State& state) { return fine_uniform(state); }
+
+COCLPY_RANDOM double uniform_double(curandStatePhilox4_32_10& state) { return (next(state) + 0.5) * kTwoToMinus32; }
+
+// Box and Muller's transform.
+
+template <typename State>
+COCLPY_RANDOM float2 normal_pair(State& state) {
+  float radius = sqrtf(-2 * logf(uniform(state))), angle = kTurn * uniform(state);
+  return make_float2(radius * sinf(angle), radius * cosf(angle));
+}
+
+template <typename State>
+COCLPY_RANDOM double2 normal_pair_double(State& state) {
+  double radius = sqrt(-2 * log(fine_uniform(state))), angle = kPreciseTurn * fine_uniform(state);
+  return make_double2(radius * sin(angle), radius * cos(angle));
+}
+
+// Knuth's product of uniforms, whose cost grows with the mean.
+template <typename State>
+COCLPY_RANDOM unsigned poisson_by_product(State& state, float mean) {
+  unsigned count = 0;
+  for (float product = expf(mean) * uniform(state); product > 1; product *= uniform(state)) ++count;
+  return count;
+}
+
+// Hörmann, "The transformed rejection method for generating Poisson random variables" (1993).
+template <typename State>
+COCLPY_RANDOM unsigned poisson_by_rejection(State& state, double mean) {
+  double b = 0.931 + 2.53 * sqrt(mean), a = 0.02483 * b - 0.059;
+  for (;;) {
+    double u = uniform_double(state) - 0.5, v = uniform_double(state), edge = 0.5 - fabs(u);
+    if (edge < 0.013 && v > edge) continue;
+    double k = floor((2 * a / edge + b) * u + mean + 0.43);
+    if (edge >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return unsigned(k);
+    double height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b);
+    if (k >= 0 && log(height) <= k * log(mean) - mean - lgamma(k + 1)) return unsigned(k);
+  }
+}
+
+template <typename State>
+COCLPY_RANDOM unsigned poisson(State& state, double mean) {
+  return mean >= 64 ? poisson_by_rejection(state, mean) : poisson_by_product(state, float(mean));
+}
+
+}  // namespace __coclpy_random

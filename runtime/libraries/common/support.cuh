@@ -1,0 +1,150 @@
+// What the libraries share: failures, launches and scratch memory.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <vector>
+
+namespace coclpy::libraries {
+
+using Index = long long;
+
+// Thrown inside a library, and turned into that library's own status at its boundary.
+enum class Failure { not_initialised, invalid_value, not_supported, out_of_memory, execution_failed };
+
+inline void require(bool condition, Failure failure = Failure::invalid_value) {
+  if (!condition) throw failure;
+}
+
+inline void check(cudaError_t error) {
+  require(error == cudaSuccess,
+          error == cudaErrorMemoryAllocation ? Failure::out_of_memory : Failure::execution_failed);
+}
+
+// Runs `work`, and returns success (0 in every library) or what `translate` makes of its failure.
+template <typename Status, typename Work>
+Status status_of(Status (*translate)(Failure), Work work) {
+  try {
+    work();
+    return Status(0);
+  } catch (Failure failure) {
+    return translate(failure);
+  } catch (const std::bad_alloc&) {
+    return translate(Failure::out_of_memory);
+  }
+}
+
+// The object behind a pointer that the caller must supply.
+template <typename T>
+T& given(T* pointer) {
+  require(pointer != nullptr);
+  return *pointer;
+}
+
+__host__ __device__ constexpr Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
+__host__ __device__ constexpr Index smaller(Index a, Index b) { return a < b ? a : b; }
+__host__ __device__ constexpr Index larger(Index a, Index b) { return a > b ? a : b; }
+
+template <typename T>
+struct Exactly {
+  using type = T;
+};
+
+// Unlike <<<>>> and cudaGetLastError, this leaves an earlier error for the program to find.
+template <typename... Parameters>
+void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream,
+            typename Exactly<Parameters>::type... arguments) {
+  void* addresses[] = {&arguments...};
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, addresses, 0, stream));
+}
+
+constexpr int kBlockThreads = 256;
+
+template <typename Body>
+__global__ void for_each_kernel(Index count, Body body) {
+  Index i = Index(blockIdx.x) * kBlockThreads + threadIdx.x;
+  if (i < count) body(i);
+}
+
+// Calls body(0) to body(count - 1) on the device, a thread for each.
+template <typename Body>
+void for_each(cudaStream_t stream, Index count, Body body) {
+  if (count > 0)
+    launch(for_each_kernel<Body>, unsigned(divide_up(count, kBlockThreads)), kBlockThreads, stream, count, body);
+}
+
+// Device memory for the temporaries of one stream's calls, which the stream's order keeps apart.
+// A block lives as long as the handle, since queued work or a captured graph may still use it.
+class Workspace {
+ public:
+  template <typename T>
+  T* take(Index count) {
+    size_t bytes = divide_up(count * sizeof(T), kAlignment) * kAlignment;
+    if (used_ + bytes > capacity_) grow(used_ + bytes);
+    used_ += bytes;
+    return reinterpret_cast<T*>(blocks_.back().get() + used_ - bytes);
+  }
+
+  // Gives back, when it ends, whatever was taken during its life.
+  class Scope {
+   public:
+    explicit Scope(Workspace& workspace) : workspace_(workspace), used_(workspace.used_) {}
+    Scope(const Scope&) = delete;
+    ~Scope() { workspace_.used_ = used_; }
+
+   private:
+    Workspace& workspace_;
+    size_t used_;
+  };
+
+ private:
+  static constexpr size_t kAlignment = 256;
+
+  struct Free {
+    void operator()(char* block) const { cudaFree(block); }
+  };
+
+  void grow(size_t needed) {
+    size_t capacity = std::max(needed, 2 * capacity_);
+    void* block;
+    check(cudaMalloc(&block, capacity));
+    blocks_.emplace_back(static_cast<char*>(block));
+    capacity_ = capacity;
+  }
+
+  std::vector<std::unique_ptr<char, Free>> blocks_;
+  size_t capacity_ = 0, used_ = 0;
+};
+
+// Where one call's work goes.
+struct Queue {
+  cudaStream_t stream;
+  Workspace& workspace;
+};
+
+// The part of a library's handle that runs work. Threads may share a handle, so calls take turns.
+class Dispatcher {
+ public:
+  cudaStream_t stream = nullptr;
+
+  template <typename Work>
+  void run(Work work) {
+    std::lock_guard<std::mutex> turn(mutex_);
+    Queue queue{stream, workspaces_[stream]};
+    Workspace::Scope scope(queue.workspace);
+    work(queue);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<cudaStream_t, Workspace> workspaces_;
+};
+
+}  // namespace coclpy::libraries

@@ -1,0 +1,11 @@
+// cuBLAS. One translation unit, so that each kernel is translated once.
+#include <cublas_v2.h>
+
+#include "givens.cuh"
+#include "handle.cuh"
+#include "mixed.cuh"
+#include "solve.cuh"
+#include "vector.cuh"
+
+#define COCLPY_BLAS_PART "../../../libraries/cublas/routines.cuh"
+#include <coclpy/cublas/each_type.h>
