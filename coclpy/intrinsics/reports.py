@@ -10,7 +10,6 @@ TRAP = "llvm.trap"
 PURE_VIRTUAL = "__cxa_pure_virtual"
 BAD_FUNCTION_POINTER = "__coclpy_bad_function_pointer"
 STACK_OVERFLOW = "__coclpy_stack_overflow"  # the depth that was allowed
-EXIT_THREAD = "__coclpy_exit_thread"
 
 REPORT_BUFFER = "__coclpy_report_buffer"
 PRINT_BEGIN = "__coclpy_print_begin"

@@ -36,7 +36,7 @@ _FAULTS = {
     ),
     reports.STACK_OVERFLOW: (_ERROR_STACK, b"recursion deeper than %u calls"),
 }
-_LOWERED = {reports.VPRINTF, reports.ASSERT_FAIL, reports.EXIT_THREAD, *_FAULTS}
+_LOWERED = {reports.VPRINTF, reports.ASSERT_FAIL, *_FAULTS}
 
 
 def lower_reports(function: Function, module: Module) -> None:
@@ -62,10 +62,10 @@ def _lower(builder: Builder, call: Instruction) -> Value | None:
         expression, file, line, function = call.operands[:4]
         indices = [builder.call(name, I32) for name in (*BLOCK_INDEX, *THREAD_INDEX)]
         _raise(builder, _ERROR_ASSERT, [_ASSERT_FORMAT, file, line, function, *indices, expression])
-    elif call.detail in _FAULTS:
+    else:
         error, message = _FAULTS[call.detail]
-        parts = [b"coclpy: " + message + b"\n", *call.operands] if message else []
-        _raise(builder, error, parts, is_reported_once=True)
+        parts: list[bytes | Value] = [b"coclpy: " + message + b"\n", *call.operands]
+        _raise(builder, error, parts if message else [], is_reported_once=True)
     builder.emit("ret", VOID)
     builder.block = builder.new_block()
     return call

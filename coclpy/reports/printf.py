@@ -6,6 +6,7 @@ import re
 
 from coclpy.intrinsics import reports
 from coclpy.ir.builder import Builder
+from coclpy.ir.control import choose, loop
 from coclpy.ir.nodes import Constant, Function, Instruction, Value, constant
 from coclpy.ir.types import F64, I32, I64, PTR, Int, Type, align_up
 from coclpy.reports.records import (
@@ -13,9 +14,7 @@ from coclpy.reports.records import (
     WORD,
     RecordWriter,
     base_and_offset,
-    choose,
     literal,
-    loop,
 )
 
 _CONVERSION = re.compile(rb"%([-+ #0-9.*hlLzjt]*)(.?)", re.DOTALL)
