@@ -51,9 +51,6 @@ using Promoted =
   __COCLPY_DEVICE __coclpy::Promoted<double, A> name(A x, Second y) { return name((double)x, y); } \
   __COCLPY_BOTH_IN_STD(name)
 
-// CUDA keeps a float base with an int exponent in single precision.
-__COCLPY_DEVICE float pow(float x, int y) { return __builtin_powf(x, (float)y); }
-
 __COCLPY_STD_1(acos) __COCLPY_STD_1(acosh) __COCLPY_STD_1(asin) __COCLPY_STD_1(asinh)
 __COCLPY_STD_1(atan) __COCLPY_STD_1(atanh) __COCLPY_STD_1(cbrt) __COCLPY_STD_1(ceil)
 __COCLPY_STD_1(cos) __COCLPY_STD_1(cosh) __COCLPY_STD_1(erf) __COCLPY_STD_1(erfc)

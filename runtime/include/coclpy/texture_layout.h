@@ -18,6 +18,8 @@ struct Texture {
   int level_count;
   int channel_count, channel_bytes;
   cudaChannelFormatKind kind;
+  int full_scale;   // The integer that reads as 1, or 0 if texels are not normalised.
+  float border[4];  // In the texels' own scale.
   // The modes that take effect. Wrapping and mirroring need normalised coordinates.
   cudaTextureAddressMode address_mode[3];
   // As the program gave them.

@@ -38,17 +38,31 @@ __COCLPY_DEVICE T texel_as(const Texel<Channels<T>::count>& texel) {
   return __builtin_bit_cast(T, elements);
 }
 
+// A normalised integer is read as a float of its own value, and scaled after filtering.
 __COCLPY_DEVICE unsigned read_channel(const Texture& texture, unsigned long long texel, int c) {
   if (c >= texture.channel_count) return 0;
   if (texture.channel_bytes == 4) return in_global_memory<const unsigned>(texel)[c];
   const int top = texture.channel_bytes == 2 ? 0x8000 : 0x80;
   const int bits = texture.channel_bytes == 2 ? in_global_memory<const unsigned short>(texel)[c]
                                               : in_global_memory<const unsigned char>(texel)[c];
-  if (texture.kind == cudaChannelFormatKindFloat) return __float_as_uint(__coclpy_half_to_float(bits));
-  const bool is_signed = texture.kind == cudaChannelFormatKindSigned;
-  const int value = is_signed ? (bits ^ top) - top : bits, largest = (is_signed ? top : 2 * top) - 1;
-  if (texture.sampling.readMode == cudaReadModeElementType) return value;
-  return __float_as_uint(__fdiv_rn(max(value, -largest), largest));
+  if (texture.kind == cudaChannelFormatKindFloat)
+    return __float_as_uint(__coclpy_half_to_float(bits));
+  const int value = texture.kind == cudaChannelFormatKindSigned ? (bits ^ top) - top : bits;
+  return texture.full_scale ? __float_as_uint(value) : value;
+}
+
+// Scales a normalised texel. The hardware filters those to 16 bits.
+template <int count>
+__COCLPY_DEVICE Texel<count> normalise(const Texture& texture, Texel<count> texel, bool filtered) {
+  if (!texture.full_scale) return texel;
+  const float full = texture.full_scale;
+  const float steps = !filtered ? full : texture.kind == cudaChannelFormatKindSigned ? 32767 : 65535;
+#pragma unroll
+  for (int c = 0; c < count; ++c) {
+    const float step = floorf(fmaf(__uint_as_float(texel.channel[c]), __fdiv_rn(steps, full), 0.5f));
+    texel.channel[c] = __float_as_uint(max(__fdiv_rn(step, steps), -1.0f));
+  }
+  return texel;
 }
 
 // The texel at a place, where a negative coordinate means the border.
@@ -60,10 +74,9 @@ __COCLPY_DEVICE Texel<count> read_texel(const Texture& texture, const Image& ima
       (unsigned long long)(unsigned)x * (texture.channel_count * texture.channel_bytes);
   Texel<count> texel;
 #pragma unroll
-  for (int i = 0, c = first_channel; i < count; ++i, ++c) {
-    const float border = c < texture.channel_count ? texture.sampling.borderColor[c] : 0;
-    texel.channel[i] = (x | y | z) < 0 ? __float_as_uint(border) : read_channel(texture, address, c);
-  }
+  for (int i = 0, c = first_channel; i < count; ++i, ++c)
+    texel.channel[i] =
+        (x | y | z) < 0 ? __float_as_uint(texture.border[c]) : read_channel(texture, address, c);
   return texel;
 }
 
@@ -96,6 +109,14 @@ __COCLPY_DEVICE Span span_of(const Texture& texture, const Image& image, int axi
   return {address_index(index, size, mode), address_index(index + 1, size, mode), fraction & 255};
 }
 
+// A corner's weight in 256ths. The hardware splits the whole along z, x and y, rounding each time.
+__COCLPY_DEVICE int corner_weight(int x, int y, int z, bool right, bool down, bool back) {
+  const int slice = back ? z : 256 - z, slice_right = (slice * x + 128) >> 8;
+  const int column = right ? slice_right : slice - slice_right;
+  const int rounded = (column * (right ? y : 256 - y) + 128) >> 8;
+  return right == down ? rounded : column - rounded;
+}
+
 // Samples the first `axes` coordinates. Images of fewer than three are taken from `slice`.
 template <int count, int axes>
 __COCLPY_DEVICE Texel<count> sample_level(const Texture& texture, int level, bool may_filter,
@@ -104,24 +125,26 @@ __COCLPY_DEVICE Texel<count> sample_level(const Texture& texture, int level, boo
   const bool linear = may_filter && texture.sampling.filterMode == cudaFilterModeLinear;
   slice = min((unsigned)slice, image.size[2] - 1u);
   const Span u = span_of(texture, image, 0, x, linear);
-  const Span v = axes > 1 ? span_of(texture, image, 1, y, linear) : Span{0, 0, 0};
+  // The hardware samples a line as a plane at y = 0, where filtering blends in any border.
+  const bool planar = axes > 1 || texture.address_mode[1] == cudaAddressModeBorder;
+  const Span v = planar ? span_of(texture, image, 1, y, linear) : Span{0, 0, 0};
   const Span w = axes > 2 ? span_of(texture, image, 2, z, linear) : Span{slice, slice, 0};
-  if (!linear) return read_texel<count>(texture, image, u.first, v.first, w.first);
+  if (!linear)
+    return normalise(texture, read_texel<count>(texture, image, u.first, v.first, w.first), false);
 
   float sum[count] = {};
 #pragma nounroll
-  for (int corner = 0; corner < 1 << axes; ++corner) {
+  for (int corner = 0; corner < (axes > 2 ? 8 : 4); ++corner) {
     const bool right = corner & 1, down = corner & 2, back = corner & 4;
-    const int weight = (right ? u.weight : 256 - u.weight) * (down ? v.weight : 256 - v.weight) *
-                       (back ? w.weight : 256 - w.weight);
+    const int weight = corner_weight(u.weight, v.weight, w.weight, right, down, back);
     if (weight == 0) continue;
     const Texel<count> texel = read_texel<count>(texture, image, right ? u.second : u.first,
                                                  down ? v.second : v.first, back ? w.second : w.first);
 #pragma unroll
     for (int c = 0; c < count; ++c)
-      sum[c] = fmaf(weight * 0x1p-24f, __uint_as_float(texel.channel[c]), sum[c]);
+      sum[c] = fmaf(weight * 0x1p-8f, __uint_as_float(texel.channel[c]), sum[c]);
   }
-  return __builtin_bit_cast(Texel<count>, sum);
+  return normalise(texture, __builtin_bit_cast(Texel<count>, sum), true);
 }
 
 template <class T, int axes>

@@ -41,7 +41,8 @@ __COCLPY_TEXTURE(tex1Dfetch, (int x), (x), {
   using namespace __coclpy;
   const Texture& texture = texture_of(object);
   if (x < 0 || x >= texture.level[0].size[0]) return T();
-  return texel_as<T>(read_texel<Channels<T>::count>(texture, texture.level[0], x, 0, 0));
+  const auto texel = read_texel<Channels<T>::count>(texture, texture.level[0], x, 0, 0);
+  return texel_as<T>(normalise(texture, texel, false));
 })
 
 // One channel of the four texels that linear filtering would blend.
@@ -53,8 +54,9 @@ __COCLPY_TEXTURE(tex2Dgather, (float x, float y, int channel = 0), (x, y, channe
   auto at = [&](int column, int row) {
     return read_texel<1>(texture, image, column, row, 0, channel).channel[0];
   };
-  return texel_as<T>({{at(u.first, v.second), at(u.second, v.second), at(u.second, v.first),
-                       at(u.first, v.first)}});
+  const Texel<4> four = {
+      {at(u.first, v.second), at(u.second, v.second), at(u.second, v.first), at(u.first, v.first)}};
+  return texel_as<T>(normalise(texture, four, false));
 })
 
 namespace __coclpy {
