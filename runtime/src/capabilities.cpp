@@ -1,0 +1,178 @@
+#include "capabilities.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace coclpy {
+namespace {
+
+template <class Query, class Object>
+std::string query_text(Query query, Object object, cl::Uint what) {
+  size_t size = 0;
+  if (query(object, what, 0, nullptr, &size) != cl::kSuccess) return "";
+  std::string text(size, '\0');
+  query(object, what, size, text.data(), nullptr);
+  text.resize(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
+  return text;
+}
+
+// Zero if the driver is too old to know the question.
+template <class T>
+T query_device(const Capabilities& device, cl::Uint what) {
+  T value = 0;
+  return device.api.GetDeviceInfo(device.id, what, sizeof value, &value, nullptr) ? 0 : value;
+}
+
+std::string_view one_of(const char* variable, std::initializer_list<const char*> choices) {
+  const std::string_view value = setting(variable);
+  std::string listed;
+  for (const char* choice : choices) {
+    if (value.empty() || value == choice) return value;
+    listed += (listed.empty() ? "" : ", ") + std::string(choice);
+  }
+  fail(cudaErrorInitializationError, "%s is '%s', and must be one of: %s", variable, value.data(),
+       listed.c_str());
+}
+
+Driver identify_driver(std::string_view platform_name) {
+  if (contains(platform_name, "NVIDIA")) return Driver::Nvidia;
+  if (contains(platform_name, "Intel")) return Driver::Intel;
+  if (contains(platform_name, "AMD")) return Driver::Amd;
+  if (contains(platform_name, "Portable Computing Language")) return Driver::Pocl;
+  if (contains(platform_name, "rusticl")) return Driver::Rusticl;
+  if (contains(platform_name, "Oclgrind")) return Driver::Oclgrind;
+  return Driver::Other;
+}
+
+void read_limits(Capabilities& device) {
+  device.compute_units = query_device<cl::Uint>(device, cl::kDeviceComputeUnits);
+  device.clock_megahertz = query_device<cl::Uint>(device, cl::kDeviceClockMegahertz);
+  device.global_bytes = query_device<cl::Bits>(device, cl::kDeviceGlobalSize);
+  device.max_allocation = query_device<cl::Bits>(device, cl::kDeviceMaxAllocation);
+  device.cache_bytes = query_device<cl::Bits>(device, cl::kDeviceCacheSize);
+  device.local_bytes = query_device<cl::Bits>(device, cl::kDeviceLocalSize);
+  device.max_work_group = query_device<size_t>(device, cl::kDeviceMaxWorkGroupSize);
+  size_t items[8] = {1, 1, 1};
+  device.api.GetDeviceInfo(device.id, cl::kDeviceMaxWorkItemSizes, sizeof items, items, nullptr);
+  std::copy_n(items, 3, device.max_work_items);
+}
+
+MemoryModel best_memory_model(const Capabilities& device, std::string_view extensions) {
+  const auto forced = one_of("COCLPY_MEMORY", {"svm", "coarse", "buffers", "copies"});
+  if (forced == "buffers" || forced == "copies") return MemoryModel::Buffers;
+  if (forced.empty() && device.driver == Driver::Intel &&
+      contains(extensions, "cl_intel_unified_shared_memory"))
+    return MemoryModel::Usm;
+  const auto svm = query_device<cl::Bits>(device, cl::kDeviceSvmCapabilities);
+  if (!(svm & cl::kSvmCoarseBuffer) || !device.api.SVMAlloc || device.is_simulator() ||
+      query_device<cl::Uint>(device, cl::kDeviceAddressBits) != 64)
+    return MemoryModel::Buffers;
+  const bool is_fine = (svm & cl::kSvmFineBuffer) && forced != "coarse";
+  return is_fine ? MemoryModel::FineSvm : MemoryModel::CoarseSvm;
+}
+
+void use_usm_calls(Capabilities& device) {
+  cl::Api& api = device.api;
+  const auto load = [&](auto& call, const char* name) {
+    call = reinterpret_cast<std::decay_t<decltype(call)>>(
+        api.GetExtensionFunctionAddressForPlatform(device.platform, name));
+    if (!call) fail(cudaErrorInitializationError, "the driver lacks %s; set COCLPY_MEMORY=svm", name);
+  };
+  load(api.HostMemAlloc, "clHostMemAllocINTEL");
+  load(api.DeviceMemAlloc, "clDeviceMemAllocINTEL");
+  load(api.SharedMemAlloc, "clSharedMemAllocINTEL");
+  load(api.MemBlockingFree, "clMemBlockingFreeINTEL");
+  load(api.EnqueueSVMMemcpy, "clEnqueueMemcpyINTEL");
+  load(api.EnqueueSVMMemFill, "clEnqueueMemFillINTEL");
+  load(api.SetKernelArgSVMPointer, "clSetKernelArgMemPointerINTEL");
+}
+
+void read_features(Capabilities& device) {
+  const std::string extensions =
+      query_text(device.api.GetDeviceInfo, device.id, cl::kDeviceExtensions);
+  device.has_f64 = contains(extensions, "cl_khr_fp64");
+  device.has_atomics64 = contains(extensions, "cl_khr_int64_base_atomics") &&
+                         contains(extensions, "cl_khr_int64_extended_atomics");
+  device.divides_exactly =
+      query_device<cl::Bits>(device, cl::kDeviceSingleConfig) & cl::kExactDivideSqrt;
+  device.has_vendor_extensions = device.driver == Driver::Nvidia ||
+                                 device.driver == Driver::Intel || device.driver == Driver::Amd;
+  device.memory = best_memory_model(device, extensions);
+  device.warps = device.is_gpu && device.has_vendor_extensions ? WarpMode::Native : WarpMode::Local;
+  if (device.is_cpu) device.warps = WarpMode::Loops;
+}
+
+void apply_minimal_limits(Capabilities& device) {
+  device.memory = MemoryModel::Buffers;
+  device.warps = WarpMode::Local;
+  device.has_vendor_extensions = device.has_f64 = device.has_atomics64 = false;
+  device.local_bytes = std::min(device.local_bytes, 32 * kKiB);
+  device.max_work_group = std::min<size_t>(device.max_work_group, 256);
+}
+
+void apply_settings(Capabilities& device) {
+  if (!one_of("COCLPY_LIMITS", {"minimal"}).empty()) apply_minimal_limits(device);
+  const auto warps = one_of("COCLPY_WARPS", {"native", "local", "loops"});
+  if (warps == "native") device.warps = WarpMode::Native;
+  if (warps == "local") device.warps = WarpMode::Local;
+  if (warps == "loops") device.warps = WarpMode::Loops;
+  one_of("COCLPY_FP64", {"exact", "float"});
+}
+
+}  // namespace
+
+std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform) {
+  cl::Uint count = 0;
+  if (api.GetDeviceIDs(platform, cl::kTypeAll, 0, nullptr, &count) != cl::kSuccess) return {};
+  std::vector<cl::Device> ids(count);
+  if (api.GetDeviceIDs(platform, cl::kTypeAll, count, ids.data(), nullptr)) return {};
+
+  std::vector<Capabilities> devices;
+  for (size_t place = 0; place < ids.size(); ++place) {
+    Capabilities device = {};
+    device.api = api;
+    device.platform = platform;
+    device.id = ids[place];
+    device.place_in_platform = place;
+    if (!query_device<cl::Uint>(device, cl::kDeviceAvailable) ||
+        !query_device<cl::Uint>(device, cl::kDeviceCompilerAvailable))
+      continue;
+    device.name = query_text(api.GetDeviceInfo, device.id, cl::kDeviceName);
+    device.driver_version = query_text(api.GetDeviceInfo, device.id, cl::kDriverVersion);
+    device.platform_name = query_text(api.GetPlatformInfo, platform, cl::kPlatformName);
+    device.platform_version = query_text(api.GetPlatformInfo, platform, cl::kPlatformVersion);
+    device.driver = identify_driver(device.platform_name);
+    // Oclgrind claims every type. It stands in for a GPU, so that it sees real work-items race.
+    const auto type = device.is_simulator() ? 0 : query_device<cl::Bits>(device, cl::kDeviceType);
+    device.is_cpu = type & cl::kTypeCpu;
+    device.is_gpu = type & cl::kTypeGpu;
+    device.shares_host_memory = query_device<cl::Uint>(device, cl::kDeviceHostUnifiedMemory);
+    device.corrects_errors = query_device<cl::Uint>(device, cl::kDeviceErrorCorrection);
+    read_limits(device);
+    read_features(device);
+    apply_settings(device);
+    if (device.memory == MemoryModel::Usm) use_usm_calls(device);
+    devices.push_back(std::move(device));
+  }
+  return devices;
+}
+
+bool computes_f64_as_f32(const Capabilities& device) {
+  return !device.has_f64 && setting("COCLPY_FP64") == "float";
+}
+
+std::string device_options(const Capabilities& device) {
+  std::string options = "-w";
+  if (device.has_vendor_extensions && device.driver == Driver::Nvidia) options += " -DCOCLPY_NVIDIA";
+  if (device.has_vendor_extensions && device.driver == Driver::Intel) options += " -DCOCLPY_INTEL";
+  if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
+  if (device.is_cpu) options += " -DCOCLPY_CPU";
+  if (device.divides_exactly)
+    options += " -cl-fp32-correctly-rounded-divide-sqrt -DCOCLPY_EXACT_DIVIDE";
+  if (!device.has_f64) options += " -DCOCLPY_SOFT_F64";
+  if (computes_f64_as_f32(device)) options += " -DCOCLPY_F64_AS_F32";
+  if (!device.has_atomics64) options += " -DCOCLPY_NO_ATOMICS64";
+  return options;
+}
+
+}  // namespace coclpy

@@ -1,0 +1,54 @@
+// The one description of a device that every decision of the shim is taken from.
+#pragma once
+
+#include <vector>
+
+#include "support.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+enum class Driver { Other, Nvidia, Intel, Amd, Pocl, Rusticl, Oclgrind };
+
+enum class WarpMode { Native, Local, Loops };
+
+// How device memory is allocated and addressed.
+enum class MemoryModel {
+  Usm,        // Intel's unified shared memory.
+  FineSvm,    // Shared virtual memory, with buffers that host and device use at once.
+  CoarseSvm,  // Shared virtual memory that the host must map before it looks.
+  Buffers,    // Plain buffers, at addresses that we make up.
+};
+
+struct Capabilities {
+  cl::Api api;
+  cl::Platform platform;
+  cl::Device id;
+  size_t place_in_platform;
+  std::string name, platform_name, platform_version, driver_version;
+  Driver driver;
+  bool is_embedded, is_cpu, is_gpu, shares_host_memory, corrects_errors;
+
+  size_t compute_units, clock_megahertz;
+  size_t global_bytes, max_allocation, cache_bytes, local_bytes;
+  size_t max_work_group, max_work_items[3];
+
+  MemoryModel memory;
+  WarpMode warps;  // What is wanted: native warps must still pass the probe.
+  bool has_vendor_extensions, has_f64, has_atomics64, divides_exactly;
+
+  bool is_simulator() const { return driver == Driver::Oclgrind; }
+  bool has_addresses() const { return memory != MemoryModel::Buffers; }
+};
+
+// The usable devices of a platform, with COCLPY_LIMITS, COCLPY_WARPS and COCLPY_MEMORY applied.
+std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform);
+
+// The OpenCL build options that depend on the device alone.
+std::string device_options(const Capabilities& device);
+
+bool computes_f64_as_f32(const Capabilities& device);
+
+// The devices that CUDA calls see, in the order of their ordinals.
+std::vector<Capabilities> visible_devices();
+
+}  // namespace coclpy

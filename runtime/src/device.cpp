@@ -1,0 +1,152 @@
+#include "runtime.h"
+#include "system.h"
+#include "transfer.h"
+
+namespace coclpy {
+namespace {
+
+constexpr size_t kLockBytes = 4 * kKiB;
+
+// Drivers that share the host's memory usually work in a host pointer's pages, but need not.
+bool uses_host_pages_in_place(const ContextOwner& owner, cl::Device id) {
+  const cl::Api& api = owner.api;
+  constexpr size_t kSize = 4 * kKiB;
+  auto* words = static_cast<volatile uint32_t*>(os::reserve_pages(kSize));
+  require(words != nullptr, cudaErrorMemoryAllocation);
+  void* pages = const_cast<uint32_t*>(words);
+  cl::Status status;
+  const cl::Queue queue = api.CreateCommandQueue(owner.context, id, 0, &status);
+  const cl::Buffer buffer =
+      api.CreateBuffer(owner.context, cl::kMemoryUseHostPointer, kSize, pages, &status);
+  bool is_in_place = queue && buffer;
+  for (uint32_t value = 1; value <= 2 && is_in_place; ++value) {
+    words[0] = value;
+    api.EnqueueCopyBuffer(queue, buffer, buffer, 0, 64, sizeof value, 0, nullptr, nullptr);
+    is_in_place = api.Finish(queue) == cl::kSuccess && words[16] == value;
+  }
+  if (buffer) api.ReleaseMemObject(buffer);
+  if (queue) api.ReleaseCommandQueue(queue);
+  os::release_pages(pages, kSize);
+  return is_in_place;
+}
+
+bool sees_host_writes(const ContextOwner& owner, const Capabilities& device) {
+  if (device.has_addresses()) return device.memory != MemoryModel::CoarseSvm;
+  // A GPU's caches can hold stale lines that no small test would show.
+  return device.is_cpu && setting("COCLPY_MEMORY") != "copies" &&
+         uses_host_pages_in_place(owner, device.id);
+}
+
+Address allocate_zeros(Device& device, size_t size, std::string_view start = {}) {
+  const Address address = allocate(device, MemoryKind::Internal, size).address;
+  initialise_memory(device, address, size, start);
+  return address;
+}
+
+}  // namespace
+
+ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.api) {
+  constexpr intptr_t kContextPlatform = 0x1084;
+  const intptr_t properties[] = {kContextPlatform, intptr_t(capabilities.platform), 0};
+  cl::Status status;
+  context = api.CreateContext(properties, 1, &capabilities.id, nullptr, nullptr, &status);
+  if (!context)
+    fail(cudaErrorDevicesUnavailable, "the OpenCL driver could not open %s (error %d)",
+         capabilities.name.c_str(), status);
+}
+
+Device::Device(const Capabilities& capabilities, int ordinal)
+    : ContextOwner(capabilities),
+      capabilities(capabilities),
+      ordinal(ordinal),
+      is_host_coherent(sees_host_writes(*this, capabilities)),
+      limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
+      service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
+  create_stream(cudaStreamDefault);
+}
+
+Device::~Device() {
+  streams.clear();
+  release_all(*this);
+}
+
+Stream& Device::create_stream(unsigned stream_flags) {
+  forget_finished_streams();
+  return *streams.emplace_back(std::make_shared<Stream>(*this, stream_flags));
+}
+
+void Device::forget_finished_streams() {
+  erase_if(streams, [](const auto& stream) { return stream->is_destroyed && stream->is_idle(); });
+}
+
+void Device::wait(const Marker& marker) {
+  if (!marker) return;
+  const bool can_unlock = !capabilities.is_simulator();
+  if (can_unlock) runtime().mutex.unlock();
+  const cl::Status status = marker.wait();
+  if (can_unlock) runtime().mutex.lock();
+  check_execution(status);
+}
+
+bool Device::has_ended(const Marker& marker) {
+  if (capabilities.is_simulator()) wait(marker);
+  const cl::Status status = marker.status();
+  if (status < 0) check_execution(status);
+  return status == cl::kComplete;
+}
+
+void Device::synchronise() {
+  std::vector<Allocation*> unused;
+  unused.swap(freed_by_graphs);
+  // Other threads may add streams and work meanwhile, and this waits for neither.
+  std::vector<Marker> ends;
+  for (const auto& stream : streams) ends.push_back(stream->mark());
+  for (const Marker& end : ends) wait(end);
+  for (const auto& stream : streams) stream->poll();
+  for (Allocation* allocation : unused) release(*allocation);
+  forget_finished_streams();
+  collect_freed();
+  reports.drain();
+}
+
+void Device::check_execution(cl::Status status) {
+  if (status == cl::kSuccess) return;
+  if (sticky_error == cudaSuccess) {
+    sticky_error = cudaErrorLaunchFailure;
+    notice("work on %s failed (OpenCL error %d); `coclpy run --check` finds bad accesses",
+           capabilities.name.c_str(), status);
+  }
+  check_healthy();
+}
+
+void Device::collect_freed() {
+  erase_if(pending_frees, [](const PendingFree& pending) {
+    if (!pending.unused_after.has_ended()) return false;
+    release(*pending.allocation);
+    return true;
+  });
+}
+
+bool Device::keeps_time() {
+  if (!keeps_time_) {
+    const Marker marker = service().mark_now();
+    check_execution(marker.wait());
+    keeps_time_ = marker.nanoseconds() != 0;
+  }
+  return *keeps_time_;
+}
+
+Address Device::device_heap() {
+  const uint64_t size = round_up(limits[cudaLimitMallocHeapSize], kAlignment) + kAlignment;
+  if (!device_heap_address)
+    device_heap_address =
+        allocate_zeros(*this, size, {reinterpret_cast<const char*>(&size), sizeof size});
+  return device_heap_address;
+}
+
+Address Device::locks() {
+  if (!locks_) locks_ = allocate_zeros(*this, kLockBytes);
+  return locks_;
+}
+
+}  // namespace coclpy

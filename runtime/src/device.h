@@ -1,0 +1,88 @@
+// A device in use: its OpenCL context, and everything that cudaDeviceReset throws away.
+#pragma once
+
+#include <optional>
+
+#include "capabilities.h"
+#include "memory.h"
+#include "program.h"
+#include "reports.h"
+#include "stream.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+// All pools draw on the device's heap; a pool keeps only its own accounts.
+struct MemoryPool {
+  int device;
+  uint64_t used = 0, most_used = 0, release_threshold = 0;
+  int reuse_policies[3] = {1, 1, 1};
+};
+
+// Memory that a stream freed while it still had work queued.
+struct PendingFree {
+  Allocation* allocation;
+  uint64_t stream_id;
+  Marker unused_after;
+};
+
+// Releases the context after the members of `Device` that depend on it.
+struct ContextOwner : Uncopyable {
+  explicit ContextOwner(const Capabilities& capabilities);
+  ~ContextOwner() { api.ReleaseContext(context); }
+
+  const cl::Api& api;
+  cl::Context context;
+};
+
+struct Device : ContextOwner {
+  Device(const Capabilities& capabilities, int ordinal);
+  ~Device();
+
+  Stream& default_stream() { return *streams.front(); }
+  // For the runtime's own transfers, which wait for no stream.
+  Stream& service() { return *service_; }
+  Stream& create_stream(unsigned flags);
+  void forget_finished_streams();
+
+  // Waits for `marker`, and lets other threads use the runtime meanwhile.
+  void wait(const Marker& marker);
+  bool has_ended(const Marker& marker);
+  void synchronise();
+  // A failure of work on the device sticks, as in CUDA.
+  void check_execution(cl::Status status);
+  void check_healthy() const { require(sticky_error == cudaSuccess, sticky_error); }
+
+  void collect_freed();
+
+  bool keeps_time();
+  Address device_heap();
+  Address locks();
+
+  const Capabilities& capabilities;
+  const int ordinal;
+  // Whether kernels and the host see each other's writes to managed memory without our help.
+  const bool is_host_coherent;
+  cudaError_t sticky_error = cudaSuccess;
+  unsigned flags = cudaDeviceMapHost;
+  size_t limits[cudaLimitPersistingL2CacheSize + 1];
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+
+  Heap heap{*this};
+  Reports reports{*this};
+  std::vector<std::shared_ptr<Stream>> streams;
+  std::map<const void*, Stream*> thread_streams;
+  std::vector<PendingFree> pending_frees;
+  std::vector<Allocation*> freed_by_graphs;  // Released at the next `synchronise`.
+  std::shared_ptr<MemoryPool> default_pool, pool;
+  std::map<uint64_t, std::vector<Address>> variables;  // By module.
+  std::map<uint64_t, KernelBuilds> builds;             // By function.
+  Address device_heap_address = 0;
+  std::optional<bool> passes_native_probe;
+
+ private:
+  std::shared_ptr<Stream> service_;
+  Address locks_ = 0;
+  std::optional<bool> keeps_time_;
+};
+
+}  // namespace coclpy

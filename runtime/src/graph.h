@@ -1,0 +1,43 @@
+// Graphs of operations. A launch runs the nodes in one stream, each after those it depends on.
+#pragma once
+
+#include "operation.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct GraphNode : Uncopyable {
+  GraphNode(Graph& graph, OperationPointer operation, std::vector<GraphNode*> dependencies);
+  ~GraphNode();
+  void set_operation(OperationPointer replacement);
+
+  Graph& graph;
+  OperationPointer operation;
+  std::vector<GraphNode*> dependencies;
+  const uint64_t id;
+  uint64_t original_id = 0;  // Of the node that this was cloned from.
+  bool is_enabled = true;
+  // What cudaGraphKernelNodeGetParams last handed out.
+  std::string shown_parameters;
+  std::vector<void*> shown_arguments;
+};
+
+struct Graph : Uncopyable {
+  GraphNode& add(OperationPointer operation, std::vector<GraphNode*> dependencies);
+  std::shared_ptr<Graph> clone() const;
+  GraphNode& clone_of(const GraphNode& original) const;
+  // Puts each node after its dependencies, and fails if they form a cycle.
+  void sort();
+  // The graph must be sorted.
+  void launch(Stream& stream) const;
+
+  std::vector<std::unique_ptr<GraphNode>> nodes;
+  bool is_being_captured = false;
+};
+
+struct Capture {
+  std::shared_ptr<Graph> graph;
+  uint64_t id, origin_stream;
+  bool is_active = true, is_spoilt = false;
+};
+
+}  // namespace coclpy

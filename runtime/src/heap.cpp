@@ -1,0 +1,126 @@
+#include <algorithm>
+
+#include "runtime.h"
+
+namespace coclpy {
+namespace {
+
+constexpr size_t kFirstSlabBytes = 32 * kMiB, kLargestGrowth = 2048 * kMiB;
+constexpr size_t kLargestSpareSlab = 256 * kMiB;
+constexpr size_t kExclusiveSlabsBesidePool = 8;
+
+// Each block ends with unused bytes, so that a pointer just outside an array is in no other.
+size_t block_size_for(size_t size) { return round_up(size, kAlignment) + kAlignment; }
+
+size_t block_size_of(const Allocation& allocation) {
+  return allocation.slab->is_exclusive ? allocation.size : block_size_for(allocation.size);
+}
+
+Space space_for(const Capabilities& device, MemoryKind kind) {
+  // Buffers all go to the kernel as arguments, so there are as few as can be.
+  if (!device.has_addresses() || kind == MemoryKind::Internal || kind == MemoryKind::Device)
+    return Space::Device;
+  return kind == MemoryKind::Pinned && device.memory == MemoryModel::Usm ? Space::Pinned
+                                                                         : Space::Managed;
+}
+
+bool may_need_many_slabs(const Kernel& kernel) {
+  const auto pointers = std::count_if(kernel.parameters.begin(), kernel.parameters.end(),
+                                      [](const Parameter& each) { return each.is_pointer; });
+  return kernel.follows_pointers || size_t(pointers) > kExclusiveSlabsBesidePool;
+}
+
+}  // namespace
+
+bool Heap::place(Allocation& allocation) {
+  if (allocation.size > device_.capabilities.global_bytes) return false;
+  const Space space = space_for(device_.capabilities, allocation.kind);
+  const size_t block_size = block_size_for(allocation.size);
+  const auto take_from = [&](Slab* slab) {
+    allocation.slab = slab;
+    allocation.address = slab ? slab->take(block_size_of(allocation)) : 0;
+    if (allocation.address) used_ += block_size;
+    return allocation.address != 0;
+  };
+  if (wants_own_slab(allocation)) return take_from(add_slab(space, allocation.size, true));
+  for (const auto& slab : slabs_)
+    if (slab->space == space && !slab->is_exclusive && take_from(slab.get())) return true;
+  return take_from(grow(space, block_size));
+}
+
+void Heap::remove(const Allocation& allocation) {
+  Slab& slab = *allocation.slab;
+  slab.give_back(allocation.address, block_size_of(allocation));
+  used_ -= block_size_for(allocation.size);
+  if (!slab.is_empty()) return;
+  // One empty slab stays, so that a loop of cudaMalloc and cudaFree does not reach the driver.
+  const bool is_spare = !slab.is_exclusive && slab.size <= kLargestSpareSlab;
+  release_empty_slabs(is_spare ? &slab : nullptr);
+}
+
+Slab* Heap::find(Address address) const {
+  Slab* nearby = nullptr;
+  for (const auto& slab : slabs_) {
+    if (address - slab->base < slab->size) return slab.get();
+    if (slab->is_exclusive && address - slab->base + kAlignment < slab->size + 2 * kAlignment)
+      nearby = slab.get();
+  }
+  return nearby;
+}
+
+size_t Heap::available_bytes() const {
+  return device_.capabilities.global_bytes - std::min(used_, device_.capabilities.global_bytes);
+}
+
+Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive) {
+  const Capabilities& limits = device_.capabilities;
+  // Drivers commit memory late, and would fail in a kernel what CUDA fails here.
+  if (reserved_ + size > limits.global_bytes && !limits.is_simulator()) return nullptr;
+  auto slab = Slab::create(device_, space, size, is_exclusive);
+  if (!slab) return nullptr;
+  reserved_ += size;
+  ++generation_;
+  return slabs_.emplace_back(std::move(slab)).get();
+}
+
+// Slabs grow with the total, which keeps their number logarithmic.
+Slab* Heap::grow(Space space, size_t block_size) {
+  const Capabilities& limits = device_.capabilities;
+  release_empty_slabs(nullptr);
+  const size_t needed = round_up(block_size + 2 * kAlignment, 4 * kKiB);
+  size_t generous = limits.has_addresses() ? std::min(reserved_ / 4, kLargestGrowth) : 2 * reserved_;
+  generous = std::max(generous, limits.is_simulator() ? 2 * kMiB : kFirstSlabBytes);
+  generous = std::min(generous, limits.max_allocation) / kMiB * kMiB;
+  for (; generous > needed; generous = generous / 2 / kMiB * kMiB)
+    if (Slab* slab = add_slab(space, generous, false)) return slab;
+  Slab* slab = add_slab(space, needed, false);
+  if (!slab && needed > limits.max_allocation && reserved_ + needed <= limits.global_bytes)
+    notice("%s allows at most %zu MiB in one allocation", limits.name.c_str(),
+           limits.max_allocation / kMiB);
+  return slab;
+}
+
+// Oclgrind checks the bounds of buffers, so there an allocation gets its own if kernels can
+// still be given all that they need.
+bool Heap::wants_own_slab(const Allocation& allocation) const {
+  if (!device_.capabilities.is_simulator() || allocation.kind == MemoryKind::Internal) return false;
+  if (slabs_.size() < kExclusiveSlabsBesidePool) return true;
+  for (const auto& [handle, module] : runtime().modules)
+    for (const Kernel& kernel : module->bundle.kernels)
+      if (may_need_many_slabs(kernel)) return false;
+  return true;
+}
+
+void Heap::release_empty_slabs(const Slab* keep) {
+  for (auto slab = slabs_.begin(); slab != slabs_.end();) {
+    if ((*slab)->is_empty() && slab->get() != keep) {
+      reserved_ -= (*slab)->size;
+      ++generation_;
+      slab = slabs_.erase(slab);
+    } else {
+      ++slab;
+    }
+  }
+}
+
+}  // namespace coclpy

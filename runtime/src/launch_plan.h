@@ -1,0 +1,28 @@
+// Chooses how a launch maps to work-items, by the rules of docs/launch-contract.md.
+#pragma once
+
+#include "operation.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+constexpr size_t kSmallestSharedArgument = 16;
+
+struct LaunchPlan {
+  Variant variant;
+  size_t local_size[3];
+  size_t groups_per_block;
+  size_t local_bytes, scratch_bytes;  // For one block.
+
+  size_t group_size() const { return local_size[0] * local_size[1] * local_size[2]; }
+};
+
+LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundle,
+                       const LaunchShape& shape, KernelBuilds& builds);
+
+// The build options that define a variant's macros.
+std::string variant_options(const Variant& variant, const KernelBuilds& builds);
+
+// Notes this launch, and adds to `variant` what has always held, if the kernel is worth a build.
+void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct);
+
+}  // namespace coclpy

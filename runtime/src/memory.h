@@ -1,0 +1,138 @@
+// Allocations, and the few large slabs of driver memory that they are carved from.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "support.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct Device;
+struct MemoryPool;
+class Stream;
+
+constexpr size_t kAlignment = 256;
+constexpr size_t kMaxSlabArguments = 12;
+// Addresses just outside a slab must not belong to anything else.
+constexpr size_t kGuardBytes = 64 * kKiB;
+
+// Slabs differ by who can reach them.
+enum class Space { Device, Managed, Pinned };
+
+// One allocation of the driver's, and which parts of it are free.
+class Slab : Uncopyable {
+ public:
+  // Null if the driver has no room. An exclusive slab is exactly one allocation.
+  static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive);
+  ~Slab();
+
+  Address take(size_t block_size);  // Zero if nothing fits.
+  void give_back(Address block, size_t block_size);
+  bool is_empty() const { return used_ == 0; }
+
+  // With addresses this is laid over the slab at first use, and is null if the driver refuses.
+  cl::Buffer buffer();
+
+  Device& device;
+  const Space space;
+  const size_t size;
+  const bool is_exclusive;
+  Address base = 0;
+
+ private:
+  Slab(Device& device, Space space, size_t size, bool is_exclusive)
+      : device(device), space(space), size(size), is_exclusive(is_exclusive) {}
+  void acquire();
+  void add_gap(Address start, size_t length);
+  void remove_gap(std::map<Address, size_t>::iterator gap);
+
+  cl::Buffer buffer_ = nullptr;
+  size_t used_ = 0;
+  std::map<Address, size_t> gaps_;
+  std::map<std::pair<size_t, Address>, bool> gaps_by_length_;
+};
+
+enum class MemoryKind {
+  Internal,  // The runtime's own device memory, variables included.
+  Device,
+  Managed,
+  Pinned,
+  Registered,
+};
+
+struct Allocation {
+  Address address;
+  size_t size;
+  MemoryKind kind;
+  Device* device;
+  Slab* slab = nullptr;  // Null for host memory that kernels reach through a mirror.
+  cl::Buffer pinned_buffer = nullptr;
+  std::vector<Allocation*> mirrors = {};
+  Allocation* mirrored = nullptr;  // In a mirror, the host memory that it stands for.
+  unsigned flags = 0;
+  bool is_variable = false;
+  bool is_freed = false;   // A stream or a graph still has to give it back.
+  bool is_graphs = false;  // A graph's node allocated it, and will again at each launch.
+  std::shared_ptr<MemoryPool> pool = {};
+
+  bool is_on_device() const { return kind == MemoryKind::Internal || kind == MemoryKind::Device; }
+};
+
+// The slabs of one device.
+class Heap : Uncopyable {
+ public:
+  explicit Heap(Device& device) : device_(device) {}
+
+  // Sets the slab and the address of `allocation`, or tells that there is no room.
+  bool place(Allocation& allocation);
+  void remove(const Allocation& allocation);
+  Slab* find(Address address) const;
+  size_t available_bytes() const;
+
+  const std::vector<std::unique_ptr<Slab>>& slabs() const { return slabs_; }
+  // Changes whenever `slabs` does.
+  uint64_t generation() const { return generation_; }
+
+ private:
+  Slab* add_slab(Space space, size_t size, bool is_exclusive);
+  Slab* grow(Space space, size_t block_size);
+  bool wants_own_slab(const Allocation& allocation) const;
+  void release_empty_slabs(const Slab* keep);
+
+  Device& device_;
+  std::vector<std::unique_ptr<Slab>> slabs_;
+  size_t reserved_ = 0, used_ = 0;
+  uint64_t generation_ = 1;
+};
+
+// Page-locked host memory, which a discrete GPU copies at full speed.
+struct PinnedBuffer {
+  cl::Buffer buffer = nullptr;  // Null if the driver has no room.
+  char* host = nullptr;
+};
+
+PinnedBuffer create_pinned_buffer(Device& device, size_t size);
+void release_pinned_buffer(Device& device, const PinnedBuffer& pinned);
+
+// Null if there is no room. It never lets go of the runtime's lock.
+Allocation* try_allocate(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);
+Allocation& allocate(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);
+Allocation& register_host_memory(Device& device, Address address, size_t size);
+// The device must have finished with it.
+void release(Allocation& allocation);
+void release_all(Device& device);
+
+Allocation* find_allocation(Address address);
+// As `find_allocation`, and the `size` bytes from `address` must lie inside what it finds.
+Allocation* find_range(Address address, size_t size);
+
+// Whether it is coarse SVM, which stays mapped except while a kernel borrows it.
+bool is_host_mapped(const Allocation& allocation);
+// Whether kernels on `device` use the very bytes that the host sees.
+bool is_coherent(const Allocation& allocation, const Device& device);
+// Where kernels on `device` find `address`, which lies in or near `allocation`.
+Address device_address(Allocation& allocation, Device& device, Address address);
+
+}  // namespace coclpy

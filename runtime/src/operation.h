@@ -1,0 +1,108 @@
+// What can be put in a stream. A capturing stream adds it to a graph instead of running it.
+#pragma once
+
+#include "runtime.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct Operation {
+  virtual ~Operation() = default;
+  virtual cudaGraphNodeType type() const = 0;
+  // May let go of the runtime's lock.
+  virtual void enqueue(Stream& stream) const = 0;
+};
+
+using OperationPointer = std::shared_ptr<const Operation>;
+
+template <cudaGraphNodeType kType>
+struct OperationOf : Operation {
+  cudaGraphNodeType type() const override { return kType; }
+};
+
+struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
+  // Checks the shape, and copies the arguments.
+  Launch(const void* kernel, const LaunchShape& shape, void** arguments);
+  Launch(const void* kernel, const LaunchShape& shape, std::string_view packed_arguments);
+  void enqueue(Stream& stream) const override;
+
+  std::shared_ptr<Function> function;
+  LaunchShape shape;
+  std::string parameters;
+};
+
+// Slices of rows of bytes.
+struct Region {
+  Address address;
+  size_t pitch, slice_pitch;
+};
+
+struct Copy : OperationOf<cudaGraphNodeTypeMemcpy> {
+  // Each checks its arguments.
+  Copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind);
+  Copy(void* to, const void* from, size_t size, cudaMemcpyKind kind);
+  explicit Copy(const cudaMemcpy3DParms& parameters);
+  void enqueue(Stream& stream) const override;
+
+  Region to, from;
+  cudaExtent extent;
+  // Whether ordinary host memory may be used after the call returns, as it is by a graph.
+  bool is_host_memory_lasting = false;
+};
+
+struct Fill : OperationOf<cudaGraphNodeTypeMemset> {
+  Fill(Region to, cudaExtent extent, uint32_t value, size_t element_size = 1);
+  void enqueue(Stream& stream) const override;
+
+  Region to;
+  cudaExtent extent;
+  uint32_t value;
+  size_t element_size;
+};
+
+struct HostCall : OperationOf<cudaGraphNodeTypeHost> {
+  HostCall(cudaHostFn_t function, void* data);
+  void enqueue(Stream& stream) const override;
+
+  cudaHostFn_t function;
+  void* data;
+};
+
+struct RecordEvent : OperationOf<cudaGraphNodeTypeEventRecord> {
+  explicit RecordEvent(cudaEvent_t event) : event(event) { runtime().events.get(event); }
+  void enqueue(Stream& stream) const override;
+
+  cudaEvent_t event;
+};
+
+struct AwaitEvent : OperationOf<cudaGraphNodeTypeWaitEvent> {
+  explicit AwaitEvent(cudaEvent_t event) : event(event) { runtime().events.get(event); }
+  void enqueue(Stream& stream) const override;
+
+  cudaEvent_t event;
+};
+
+// Enqueues `operation` with the default stream's ordering.
+void run(Stream& stream, const Operation& operation);
+void capture_operation(Stream& stream, OperationPointer operation);
+
+template <class Kind>
+void submit(Stream& stream, Kind operation) {
+  if (stream.capture) capture_operation(stream, std::make_shared<Kind>(std::move(operation)));
+  else run(stream, operation);
+}
+
+// Fails, and spoils the capture, if using `stream` now would have to wait for captured work.
+void forbid_capture(Stream& stream);
+void forbid_capture(Device& device);
+void capture_event_record(Stream& stream, Event& event);
+void capture_event_wait(Stream& stream, const Event& event);
+
+// What CUDA does at a synchronisation: waits, prints what kernels printed, and raises their errors.
+void synchronise(Stream& stream);
+
+// Allocates for the user, waiting for memory that streams have freed if there is no other.
+Allocation& allocate_or_wait(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);
+// Checks that the user may free `pointer` as device memory, and does the accounts.
+Allocation& begin_free(const void* pointer);
+
+}  // namespace coclpy

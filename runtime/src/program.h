@@ -1,0 +1,70 @@
+// OpenCL programs, built when they are first needed.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "bundle.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct Device;
+
+// A program and its one kernel.
+class BuiltKernel : Uncopyable {
+ public:
+  // `name` is for messages. Without `is_essential`, a failure to build is quiet.
+  BuiltKernel(Device& device, const std::string& name, const std::string& entry,
+              const std::string& source, const std::string& options, bool is_essential);
+  ~BuiltKernel();
+
+  cl::Kernel kernel = nullptr;  // Null if it could not be built.
+  size_t max_work_group = 0;
+  uint64_t declared_generation = 0;  // Of the heap, when its slabs were last declared.
+
+ private:
+  const cl::Api& api_;
+  cl::Program program_ = nullptr;
+};
+
+// Tells the driver that the kernel may use any of the device's shared virtual memory.
+void declare_slabs(BuiltKernel& built, Device& device);
+
+// Everything besides the device that decides the macros of a build.
+struct Variant {
+  const Form* form;
+  unsigned block[3];  // Zeros for any shape.
+  size_t workers;     // Zero for one work-item a thread, in the block's own shape.
+  bool is_batched, is_shared_in_scratch;
+  size_t slabs;
+  bool is_distinct;
+  uint64_t constant_arguments;  // A bit for each.
+};
+
+// What has stayed the same over all the launches of one form of a kernel.
+struct LaunchHistory {
+  bool has_begun = false, is_distinct = false;
+  uint64_t constant_arguments = 0;
+  std::vector<uint32_t> values;
+  uint64_t launches = 0, threads = 0;  // Since one of the above last changed.
+  unsigned specialisations = 0;
+  bool is_specialised = false;
+};
+
+// The builds of one kernel on one device.
+struct KernelBuilds {
+  std::vector<std::pair<Variant, std::unique_ptr<BuiltKernel>>> variants;
+  std::vector<dim3> shapes;
+  // Lowered when the driver turns down a launch that the device's own limits allow.
+  size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;
+  LaunchHistory histories[3];  // By the kind of form.
+};
+
+// The on-disk cache of driver binaries. An entry holds its whole key, so a hash cannot mislead.
+bool load_binary(const std::string& key, std::string& binary);
+void store_binary(const std::string& key, const std::string& binary);
+bool is_binary_cache_on();
+// Empty if the user has no home.
+std::string cache_folder();
+
+}  // namespace coclpy

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+#include "runtime.h"
+#include "transfer.h"
+
+namespace coclpy {
+namespace {
+
+struct ReportHeader {
+  uint32_t claimed, capacity, error, spare;
+};
+
+struct RecordHeader {
+  uint32_t size, stream;
+};
+
+void print_records(std::string_view records) {
+  RecordHeader header;
+  while (records.size() >= sizeof header) {
+    memcpy(&header, records.data(), sizeof header);
+    if (header.size < sizeof header || header.size > records.size()) break;
+    const std::string text = format_record(records.substr(0, header.size).substr(sizeof header));
+    fwrite(text.data(), 1, text.size(), header.stream == 2 ? stderr : stdout);
+    records.remove_prefix(header.size);
+  }
+  fflush(stdout);
+}
+
+}  // namespace
+
+Address Reports::prepare(Stream& stream) {
+  if (!buffer_) {
+    capacity_ = round_up(std::min(device_.limits[cudaLimitPrintfFifoSize], 1024 * kMiB), 8);
+    buffer_ = allocate(device_, MemoryKind::Internal, sizeof(ReportHeader) + capacity_).address;
+    clear(capacity_);
+  }
+  if (stream.id != last_stream_) stream.wait_on_device(last_end_);
+  return buffer_;
+}
+
+void Reports::note_writer(Stream& stream, Marker end) {
+  last_stream_ = stream.id;
+  last_end_ = std::move(end);
+  stream.has_reports = true;
+}
+
+void Reports::clear(size_t record_bytes) {
+  const ReportHeader empty = {0, capacity_, 0, 0};
+  initialise_memory(device_, buffer_, sizeof empty + record_bytes,
+                    {reinterpret_cast<const char*>(&empty), sizeof empty});
+}
+
+void Reports::drain() {
+  if (last_end_ && device_.has_ended(last_end_)) {
+    last_end_ = {};
+    for (const auto& stream : device_.streams) stream->has_reports = false;
+    ReportHeader header;
+    read_memory(device_, &header, buffer_, sizeof header);
+    std::string records(std::min(header.claimed, capacity_), '\0');
+    read_memory(device_, records.data(), buffer_ + sizeof header, records.size());
+    print_records(records);
+    if (header.claimed > capacity_)
+      notice("some device printf output was lost; synchronise more often, or raise "
+             "cudaLimitPrintfFifoSize from %u bytes", capacity_);
+    if (header.claimed || header.error) clear(records.size());
+    if (device_.sticky_error == cudaSuccess) device_.sticky_error = cudaError_t(header.error);
+  }
+  device_.check_healthy();
+}
+
+void Reports::wait_and_drain() {
+  device_.wait(Marker(last_end_));
+  // Another thread may have launched meanwhile. Holding the lock keeps it from doing so again.
+  device_.check_execution(last_end_.wait());
+  drain();
+}
+
+}  // namespace coclpy

@@ -1,0 +1,38 @@
+// The buffer through which kernels print and raise errors. docs/launch-contract.md has its layout.
+#pragma once
+
+#include "stream.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+// Formats one record's payload as printf would.
+std::string format_record(std::string_view payload);
+
+// Kernels that report run one at a time, which keeps their output in launch order, and means
+// that the buffer is safe to read once the last of them has ended.
+class Reports : Uncopyable {
+ public:
+  explicit Reports(Device& device) : device_(device) {}
+
+  // Call before a kernel that reports is enqueued. Gives the buffer.
+  Address prepare(Stream& stream);
+  // Call after it, with its event.
+  void note_writer(Stream& stream, Marker end);
+  bool is_allocated() const { return buffer_ != 0; }
+
+  // Prints what kernels wrote and raises their error, unless one of them is still running.
+  void drain();
+  // The same, but waits for such a kernel.
+  void wait_and_drain();
+
+ private:
+  void clear(size_t record_bytes);
+
+  Device& device_;
+  Address buffer_ = 0;
+  uint32_t capacity_ = 0;
+  uint64_t last_stream_ = 0;
+  Marker last_end_;  // Empty when there is nothing to read.
+};
+
+}  // namespace coclpy

@@ -1,0 +1,197 @@
+#include "runtime.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+#include "system.h"
+
+namespace coclpy {
+namespace {
+
+// Raise it when objects that `Runtime` leads to change, so that unlike copies stay apart.
+constexpr uint64_t kLayoutVersion = 1;
+
+// A plain pointer, because static destructors make calls after thread-local objects are gone.
+thread_local ThreadState* state_of_thread;
+
+void release_thread_streams(const ThreadState* thread) {
+  std::lock_guard lock(runtime().mutex);
+  for (const auto& device : runtime().devices) {
+    if (!device || !device->thread_streams.count(thread)) continue;
+    device->thread_streams[thread]->is_destroyed = true;
+    device->thread_streams.erase(thread);
+  }
+}
+
+void forget_thread() {
+  if (state_of_thread->has_own_stream) release_thread_streams(state_of_thread);
+  delete state_of_thread;
+  state_of_thread = nullptr;
+}
+
+struct ThreadEnd {
+  ~ThreadEnd() {
+    // This runs before any atexit function, and so before a driver starts to take itself apart.
+    if (os::is_main_thread()) finish_at_exit();
+    else forget_thread();
+  }
+};
+
+ThreadState& find_thread_state() {
+  if (!state_of_thread) {
+    state_of_thread = new ThreadState;
+    static thread_local ThreadEnd end;
+  }
+  return *state_of_thread;
+}
+
+void* create_runtime() {
+  auto* created = new Runtime;
+  created->thread_state = find_thread_state;
+  return created;
+}
+
+cudaError_t discover() {
+  Runtime& state = runtime();
+  try {
+    state.capabilities = visible_devices();
+  } catch (const Failure& failure) {
+    return failure.code;
+  }
+  state.devices.resize(state.capabilities.size());
+  state.process = os::process_id();
+  atexit(finish_at_exit);
+  return state.capabilities.empty() ? cudaErrorNoDevice : cudaSuccess;
+}
+
+Stream& thread_stream(Device& device) {
+  this_thread().has_own_stream = true;
+  const auto found = device.thread_streams.find(&this_thread());
+  if (found != device.thread_streams.end()) return *found->second;
+  Stream& created = device.create_stream(cudaStreamDefault);
+  device.thread_streams[&this_thread()] = &created;
+  return created;
+}
+
+// A signal handler may call exit while its own thread holds the lock.
+bool lock_for_exit(std::mutex& mutex) {
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    if (mutex.try_lock()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return false;
+}
+
+void finish_quietly(Device& device) {
+  // A host function may be waiting for the thread that is now leaving.
+  for (const auto& stream : device.streams)
+    if (stream->has_pending_tasks()) return;
+  try {
+    device.synchronise();
+  } catch (const Failure&) {
+    // There is no call left to return the error from, and its cause is on stderr.
+  }
+}
+
+}  // namespace
+
+Runtime& runtime() {
+  // Not a guarded static: the dynamic loader may hold its lock while another thread is in here.
+  static std::atomic<Runtime*> shared;
+  Runtime* found = shared.load(std::memory_order_acquire);
+  if (found) return *found;
+  constexpr uint64_t layout = kLayoutVersion << 48 | sizeof(Runtime) << 32 | sizeof(Device) << 16 |
+                              (sizeof(Stream) + sizeof(Allocation));
+  found = static_cast<Runtime*>(os::process_wide(layout, create_runtime));
+  shared.store(found, std::memory_order_release);
+  return *found;
+}
+
+int device_count() {
+  Runtime& state = runtime();
+  if (!state.discovery) state.discovery = discover();
+  require(*state.discovery == cudaSuccess, *state.discovery);
+  return int(state.capabilities.size());
+}
+
+const Capabilities& capabilities_of(int ordinal) {
+  require(ordinal < device_count() && ordinal >= 0, cudaErrorInvalidDevice);
+  return runtime().capabilities[ordinal];
+}
+
+Device& open_device(int ordinal) {
+  const Capabilities& capabilities = capabilities_of(ordinal);
+  auto& device = runtime().devices[ordinal];
+  if (!device) device = std::make_unique<Device>(capabilities, ordinal);
+  return *device;
+}
+
+Device& current_device() {
+  Device& device = open_device(this_thread().device);
+  device.check_healthy();
+  return device;
+}
+
+void reset_device(int ordinal) {
+  capabilities_of(ordinal);
+  Runtime& state = runtime();
+  Device* device = state.devices[ordinal].get();
+  if (!device) return;
+  try {
+    device->synchronise();
+  } catch (const Failure&) {
+    // A reset is how a program recovers from a failure.
+  }
+  erase_if(state.streams, [&](const auto& entry) { return &entry.second->device == device; });
+  erase_if(state.events, [&](const auto& entry) { return entry.second->device == device; });
+  erase_if(state.pools, [&](const auto& entry) { return entry.second->device == ordinal; });
+  state.devices[ordinal].reset();
+}
+
+Stream& find_stream(cudaStream_t handle) {
+  if (handle == cudaStreamPerThread) return thread_stream(current_device());
+  if (handle == cudaStreamLegacy) return current_device().default_stream();
+  if (handle == nullptr) {
+    // Code built for per-thread default streams gets the stricter legacy order, except in capture.
+    Device& device = current_device();
+    const bool is_own = this_thread().captures_default_stream && thread_stream(device).capture;
+    return is_own ? thread_stream(device) : device.default_stream();
+  }
+  Stream& stream = *runtime().streams.get(handle);
+  stream.device.check_healthy();
+  return stream;
+}
+
+void finish_at_exit() {
+  Runtime& state = runtime();
+  if (state.process != os::process_id() || this_thread().is_in_callback) return;
+  if (!lock_for_exit(state.mutex)) return;
+  std::lock_guard lock(state.mutex, std::adopt_lock);
+  for (const auto& device : state.devices)
+    if (device) finish_quietly(*device);
+}
+
+cudaError_t record_error(cudaError_t error) {
+  if (error != cudaSuccess && error != cudaErrorNotReady) this_thread().last_error = error;
+  return error;
+}
+
+cudaError_t enter_api(void (*body)(void*), void* context) {
+  if (this_thread().is_in_callback) return cudaErrorNotPermitted;
+  std::lock_guard lock(runtime().mutex);
+  try {
+    body(context);
+    return cudaSuccess;
+  } catch (const Failure& failure) {
+    return failure.code;
+  } catch (const std::bad_alloc&) {
+    return cudaErrorMemoryAllocation;
+  } catch (const std::exception& error) {
+    notice("a CUDA call failed: %s", error.what());
+    return cudaErrorUnknown;
+  }
+}
+
+}  // namespace coclpy

@@ -1,0 +1,128 @@
+// The state of the whole process, the lock that guards it, and the edge where API calls enter.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "device.h"
+#include "module.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct Graph;
+
+// What every device reports, and holds launches to: the limits of compute capability 8.0.
+constexpr size_t kWarpSize = 32, kMaxBlockThreads = 1024;
+constexpr size_t kSharedBytes = 48 * kKiB, kOptInSharedBytes = 163 * kKiB;
+constexpr unsigned kMaxBlock[3] = {1024, 1024, 64}, kMaxGrid[3] = {0x7FFFFFFF, 65535, 65535};
+
+struct LaunchShape {
+  dim3 grid, block;
+  size_t shared_bytes;
+
+  size_t threads() const { return size_t(block.x) * block.y * block.z; }
+  size_t blocks() const { return size_t(grid.x) * grid.y * grid.z; }
+};
+
+// A launch between `<<<` and its call.
+struct PendingCall {
+  LaunchShape shape;
+  cudaStream_t stream;
+  std::string parameters;
+};
+
+// A context of the driver API.
+struct Context {
+  int device;
+  bool is_primary;
+  int references;
+};
+
+struct ThreadState {
+  int device = 0;
+  cudaError_t last_error = cudaSuccess;
+  bool is_in_callback = false, has_own_stream = false, captures_default_stream = false;
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+  std::vector<PendingCall> calls;
+  std::vector<Context*> contexts;
+};
+
+struct Event {
+  Device* device;
+  unsigned flags;
+  Marker marker = {};
+  // The host's clock at the record, for drivers that keep no time.
+  std::shared_ptr<std::atomic<uint64_t>> host_time = {};
+  std::shared_ptr<Capture> capture = {};  // Set if a capturing stream recorded it last.
+  std::vector<GraphNode*> captured_ends = {};
+};
+
+// The live objects of one type, so that a stale or wild handle is an error and not a crash.
+template <class T>
+struct Handles : std::map<const void*, std::shared_ptr<T>> {
+  template <class Handle>
+  void add(Handle& handle, std::shared_ptr<T> object) {
+    handle = reinterpret_cast<Handle>(object.get());
+    (*this)[handle] = std::move(object);
+  }
+
+  const std::shared_ptr<T>& get(const void* handle,
+                                cudaError_t error = cudaErrorInvalidResourceHandle) const {
+    const auto found = this->find(handle);
+    require(found != this->end(), error);
+    return found->second;
+  }
+};
+
+// It is never destroyed, because programs make CUDA calls from static destructors.
+struct Runtime {
+  std::mutex mutex;
+  ThreadState& (*thread_state)();
+  long process = 0;  // The one that opened the drivers, which a forked child must leave alone.
+  uint64_t next_id = 1;
+
+  std::optional<cudaError_t> discovery;
+  std::vector<Capabilities> capabilities;
+  std::vector<std::unique_ptr<Device>> devices;  // Null until used.
+  std::map<Address, Allocation> allocations;
+  std::map<Address, Allocation*> host_visible;
+
+  Handles<Module> modules;
+  Handles<Function> functions;
+  std::map<const void*, Symbol> symbols;
+  Handles<Stream> streams;
+  Handles<Event> events;
+  Handles<MemoryPool> pools;
+  Handles<Context> contexts;
+  Handles<Graph> graphs, executable_graphs;
+  std::map<const void*, GraphNode*> graph_nodes;
+  bool has_noted_soft_f64 = false;
+};
+
+Runtime& runtime();
+inline ThreadState& this_thread() { return runtime().thread_state(); }
+
+int device_count();
+const Capabilities& capabilities_of(int ordinal);
+Device& open_device(int ordinal);
+// The calling thread's device. It fails if an error has stuck to it.
+Device& current_device();
+void reset_device(int ordinal);
+
+Stream& find_stream(cudaStream_t handle);
+
+// Finishes queued work before the process ends, for its output and for drivers that would crash.
+void finish_at_exit();
+
+cudaError_t record_error(cudaError_t error);
+cudaError_t enter_api(void (*body)(void*), void* context);
+
+// Runs the body of an API call under the runtime's lock, and gives its result.
+template <class Body>
+cudaError_t api(Body body) {
+  return record_error(enter_api([](void* context) { (*static_cast<Body*>(context))(); }, &body));
+}
+
+}  // namespace coclpy

@@ -1,0 +1,108 @@
+// Streams: in-order OpenCL queues, with CUDA's ordering around the default stream.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "support.h"
+
+namespace coclpy COCLPY_INTERNAL {
+
+struct Capture;
+struct Device;
+struct GraphNode;
+class HostWorker;
+
+// An OpenCL event. An empty marker counts as complete.
+class Marker {
+ public:
+  Marker() = default;
+  Marker(const cl::Api& api, cl::Event event);
+
+  explicit operator bool() const { return bool(event_); }
+  cl::Event event() const { return event_.get(); }
+  // Negative after a failure, cl::kComplete after success, and positive before either.
+  cl::Status status() const;
+  bool has_ended() const { return status() <= cl::kComplete; }
+  cl::Status wait() const;
+  // The device's clock when it completed, or zero if the driver keeps no time.
+  uint64_t nanoseconds() const;
+
+ private:
+  const cl::Api* api_ = nullptr;
+  std::shared_ptr<_cl_event> event_;
+};
+
+// Something to do on the host once a stream gets there.
+struct HostTask {
+  virtual ~HostTask() = default;
+  virtual void run(cudaError_t status) = 0;
+};
+
+class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(Device& device, unsigned flags);
+  ~Stream();
+
+  // Call once before enqueueing each of CUDA's operations.
+  void begin_operation();
+  // Call after it. This may let go of the runtime's lock, to keep the queue short.
+  void end_operation();
+
+  // The queue, for a command that the caller is about to enqueue.
+  cl::Queue queue();
+  void flush();
+  // Completes when everything enqueued so far has.
+  Marker mark();
+  // The same, but always a new marker, which tells the time.
+  Marker mark_now();
+  void wait_on_device(const Marker& marker);
+  // Waits for everything enqueued so far, and lets other threads use the runtime meanwhile.
+  void finish();
+  // The same, for the few callers that cannot let go of the lock.
+  void finish_locked();
+  bool is_idle();
+  // Takes note of work that has completed, without waiting for any.
+  void poll();
+
+  // Keeps `resource` until everything enqueued so far has completed.
+  void hold(std::shared_ptr<void> resource);
+  void enqueue_task(std::unique_ptr<HostTask> task);
+  bool has_pending_tasks() const;
+
+  // Device memory that only this stream's commands use, one after another.
+  class Workspace {
+   public:
+    Address reserve(Stream& stream, size_t size);
+
+   private:
+    std::shared_ptr<void> owner_;
+    size_t size_ = 0;
+  };
+
+  bool is_blocking() const { return !(flags & cudaStreamNonBlocking); }
+
+  Device& device;
+  const unsigned flags;
+  const uint64_t id;
+  bool is_destroyed = false;
+  bool has_reports = false;  // Its kernels may have printed since the last drain.
+  Workspace parameters, scratch;
+
+  std::shared_ptr<Capture> capture;
+  std::vector<GraphNode*> captured_ends;  // What the next captured operation depends on.
+
+ private:
+  void completed_up_to(uint64_t count);
+
+  cl::Queue queue_;
+  // Counts of commands.
+  uint64_t enqueued_ = 0, flushed_ = 0, completed_ = 0, marked_ = 0, throttled_ = 0;
+  Marker last_marker_, throttle_marker_;
+  // Counts of operations: its own, how many the default stream has waited for, and the reverse.
+  uint64_t operations_ = 0, seen_by_default_ = 0, default_seen_ = 0;
+  std::vector<std::pair<uint64_t, std::shared_ptr<void>>> held_;
+  std::unique_ptr<HostWorker> worker_;
+};
+
+}  // namespace coclpy

@@ -1,0 +1,79 @@
+#include "support.h"
+
+#include <atomic>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+namespace coclpy {
+namespace {
+
+void write_notice(const char* format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  std::string line(vsnprintf(nullptr, 0, format, again), '\0');
+  va_end(again);
+  vsnprintf(line.data(), line.size() + 1, format, arguments);
+
+  // A launch that fails in a loop would otherwise bury the program's own output.
+  static std::atomic<uint64_t> recent[256];
+  const uint64_t hash = hash_bytes(line);
+  if (recent[hash % 256].exchange(hash) != hash) fprintf(stderr, "coclpy: %s\n", line.c_str());
+}
+
+}  // namespace
+
+void fail(cudaError_t code) { throw Failure{code}; }
+
+void fail(cudaError_t code, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_notice(format, arguments);
+  va_end(arguments);
+  fail(code);
+}
+
+void notice(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_notice(format, arguments);
+  va_end(arguments);
+}
+
+void check(cl::Status status, const char* action) {
+  if (status == cl::kSuccess) return;
+  const bool is_memory = status == cl::kAllocationFailure || status == cl::kOutOfHostMemory;
+  fail(is_memory ? cudaErrorMemoryAllocation : cudaErrorUnknown,
+       "the OpenCL driver could not %s (error %d)", action, status);
+}
+
+std::string_view setting(const char* name) {
+  const char* value = getenv(name);
+  return value ? value : "";
+}
+
+// FNV-1a.
+uint64_t hash_bytes(std::string_view bytes) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
+std::string hexadecimal(uint64_t value) {
+  char digits[17];
+  snprintf(digits, sizeof digits, "%016llx", static_cast<unsigned long long>(value));
+  return digits;
+}
+
+size_t checked_product(size_t a, size_t b, cudaError_t overflow) {
+  size_t product;
+  require(!__builtin_mul_overflow(a, b, &product), overflow);
+  return product;
+}
+
+size_t checked_sum(size_t a, size_t b) {
+  require(a <= SIZE_MAX - b);
+  return a + b;
+}
+
+}  // namespace coclpy

@@ -1,0 +1,48 @@
+// Everything that depends on the operating system. A port supplies these and nothing else.
+#pragma once
+
+#include <vector>
+
+#include "support.h"
+
+namespace coclpy COCLPY_INTERNAL {
+namespace os {
+
+// Libraries
+void* open_library(const std::string& path);
+void* open_opencl_loader();
+void* find_symbol(void* library, const char* name);
+// The library that a tool such as Oclgrind has put in the place of OpenCL, or null.
+void* preloaded_opencl();
+// The driver libraries that the system's and the user's settings name.
+std::vector<std::string> installed_drivers();
+void set_default_setting(const char* name, const std::string& value);
+
+// The one object that every copy of the shim in this process uses, made by the first that asks.
+// Copies share it only if they give the same `layout`.
+void* process_wide(uint64_t layout, void* (*create)());
+bool is_main_thread();
+long process_id();
+
+// Page-aligned zeros that take no memory until they are touched, or null.
+void* reserve_pages(size_t size);
+void release_pages(void* pages, size_t size);
+
+struct FileEntry {
+  std::string path;
+  size_t size;
+  int64_t seconds_unused;
+};
+
+std::string user_cache_folder();
+std::string temporary_folder();
+// Makes the folder and its parents, and tells whether it can be written to.
+bool make_folder(const std::string& path);
+std::vector<FileEntry> list_files(const std::string& folder);
+bool read_file(const std::string& path, std::string& contents);
+// Readers see the old file or the new one, never a part.
+bool replace_file(const std::string& path, std::string_view contents);
+void mark_used(const std::string& path);
+
+}  // namespace os
+}  // namespace coclpy

@@ -1,0 +1,211 @@
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+
+#include "system.h"
+
+extern "C" {
+struct CoclpySharedSlot {
+  uint64_t layout;
+  void* object;
+};
+COCLPY_INTERNAL __attribute__((used)) CoclpySharedSlot coclpy_shared_slot;
+}
+
+// A note leads to each copy's slot. Unlike a symbol, it is found in a library opened with
+// RTLD_LOCAL, in one linked with a version script, and in a program that exports nothing.
+asm(".pushsection .note.coclpy, \"a\", %note\n"
+    ".balign 4\n"
+    ".long 7, 4, 1\n"
+    ".asciz \"coclpy\"\n"
+    ".balign 4\n"
+    ".long coclpy_shared_slot - .\n"
+    ".popsection");
+
+namespace coclpy::os {
+namespace {
+
+struct SlotSearch {
+  uint64_t layout;
+  void* (*create)();
+  void* found;
+};
+
+const CoclpySharedSlot* slot_in_notes(const char* note, size_t size, size_t alignment) {
+  for (const char* end = note + size; note + sizeof(ElfW(Nhdr)) <= end;) {
+    const auto& header = *reinterpret_cast<const ElfW(Nhdr)*>(note);
+    const char* value = note + round_up(sizeof header + header.n_namesz, alignment);
+    if (header.n_namesz == 7 && memcmp(note + sizeof header, "coclpy", 7) == 0) {
+      const Address slot = address_of(value) + *reinterpret_cast<const int32_t*>(value);
+      return reinterpret_cast<const CoclpySharedSlot*>(slot);
+    }
+    note = value + round_up(header.n_descsz, alignment);
+  }
+  return nullptr;
+}
+
+int search_library(dl_phdr_info* library, size_t, void* data) {
+  auto& search = *static_cast<SlotSearch*>(data);
+  for (int i = 0; i < library->dlpi_phnum && !search.found; ++i) {
+    const ElfW(Phdr)& segment = library->dlpi_phdr[i];
+    if (segment.p_type != PT_NOTE) continue;
+    const auto* slot = slot_in_notes(pointer_to(library->dlpi_addr + segment.p_vaddr),
+                                     segment.p_memsz, segment.p_align == 8 ? 8 : 4);
+    if (slot && slot->layout == search.layout) search.found = slot->object;
+  }
+  return search.found != nullptr;
+}
+
+// Runs inside dl_iterate_phdr, whose lock keeps two copies from both creating the object.
+int fill_slot(dl_phdr_info*, size_t, void* data) {
+  auto& search = *static_cast<SlotSearch*>(data);
+  dl_iterate_phdr(search_library, data);
+  coclpy_shared_slot = {search.layout, search.found ? search.found : search.create()};
+  return 1;
+}
+
+// The shared object ends up pointing at this copy's code, which must therefore outlive dlclose.
+void keep_this_library_loaded() {
+  Dl_info library;
+  if (dladdr(&coclpy_shared_slot, &library) && library.dli_fname)
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+bool is_icd_file(std::string_view path) {
+  return path.size() > 4 && path.substr(path.size() - 4) == ".icd";
+}
+
+std::vector<std::string> icd_files(const std::string& place) {
+  if (is_icd_file(place)) return {place};
+  std::vector<std::string> paths;
+  for (const FileEntry& file : list_files(place))
+    if (is_icd_file(file.path)) paths.push_back(file.path);
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+}  // namespace
+
+void* open_library(const std::string& path) { return dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL); }
+
+void* open_opencl_loader() {
+  void* loader = open_library("libOpenCL.so.1");
+  return loader ? loader : open_library("libOpenCL.so");
+}
+
+void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+
+void* preloaded_opencl() {
+  Dl_info library;
+  void* entry = dlsym(RTLD_DEFAULT, "clGetPlatformIDs");
+  if (!entry || !dladdr(entry, &library) || !contains(library.dli_fname, "oclgrind")) return nullptr;
+  return open_library(library.dli_fname);
+}
+
+std::vector<std::string> installed_drivers() {
+  std::vector<std::string> drivers;
+  for (std::string_view names = setting("OCL_ICD_FILENAMES"); !names.empty();) {
+    const size_t length = std::min(names.find(':'), names.size());
+    if (length) drivers.emplace_back(names.substr(0, length));
+    names.remove_prefix(std::min(length + 1, names.size()));
+  }
+  const std::string vendors(setting("OCL_ICD_VENDORS"));
+  for (const std::string& path : icd_files(vendors.empty() ? "/etc/OpenCL/vendors" : vendors)) {
+    std::string text;
+    if (read_file(path, text) && !text.empty())
+      drivers.push_back(text.substr(0, text.find_first_of("\r\n")));
+  }
+  return drivers;
+}
+
+void set_default_setting(const char* name, const std::string& value) {
+  setenv(name, value.c_str(), /*overwrite=*/0);
+}
+
+void* process_wide(uint64_t layout, void* (*create)()) {
+  keep_this_library_loaded();
+  SlotSearch search = {layout, create, nullptr};
+  dl_iterate_phdr(fill_slot, &search);
+  return coclpy_shared_slot.object;
+}
+
+bool is_main_thread() { return syscall(SYS_gettid) == getpid(); }
+
+long process_id() { return getpid(); }
+
+void* reserve_pages(size_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
+void release_pages(void* pages, size_t size) { munmap(pages, size); }
+
+std::string user_cache_folder() {
+  if (!setting("XDG_CACHE_HOME").empty()) return std::string(setting("XDG_CACHE_HOME"));
+  return setting("HOME").empty() ? "" : std::string(setting("HOME")) + "/.cache";
+}
+
+std::string temporary_folder() {
+  return setting("TMPDIR").empty() ? "/tmp" : std::string(setting("TMPDIR"));
+}
+
+bool make_folder(const std::string& path) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    mkdir(path.substr(0, end).c_str(), 0777);
+  }
+  return access((path + "/.").c_str(), W_OK) == 0;
+}
+
+std::vector<FileEntry> list_files(const std::string& folder) {
+  std::vector<FileEntry> files;
+  DIR* listing = opendir(folder.c_str());
+  if (!listing) return files;
+  while (const dirent* entry = readdir(listing)) {
+    const std::string path = folder + "/" + entry->d_name;
+    struct stat status;
+    if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      files.push_back({path, size_t(status.st_size), time(nullptr) - status.st_mtime});
+  }
+  closedir(listing);
+  return files;
+}
+
+bool read_file(const std::string& path, std::string& contents) {
+  FILE* file = fopen(path.c_str(), "rbe");
+  if (!file) return false;
+  struct stat status;
+  bool is_whole = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+  if (is_whole) {
+    contents.resize(status.st_size);
+    is_whole = fread(contents.data(), 1, contents.size(), file) == contents.size();
+  }
+  fclose(file);
+  return is_whole;
+}
+
+bool replace_file(const std::string& path, std::string_view contents) {
+  std::string draft = path + ".XXXXXX";
+  const int file = mkostemp(draft.data(), O_CLOEXEC);
+  if (file < 0) return false;
+  const bool is_written = write(file, contents.data(), contents.size()) == ssize_t(contents.size());
+  if (close(file) == 0 && is_written && rename(draft.c_str(), path.c_str()) == 0) return true;
+  unlink(draft.c_str());
+  return false;
+}
+
+void mark_used(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+
+}  // namespace coclpy::os
