@@ -89,7 +89,7 @@ def _library_flags(request: Request) -> list[str]:
             flags.append(f"-l{name}")
     if request.link_runtime or set(RUNTIME_NAMES).intersection(request.libraries):
         sanitizers = [flag for flag in request.host_flags if flag.startswith("-fsanitize=")]
-        flags += map(str, shim.runtime_archives(sanitizers))
+        flags += ["-u", shim.DRIVER_SYMBOL, *map(str, shim.runtime_archives(sanitizers))]
     return [*flags, *shim.SYSTEM_LIBRARIES]
 
 

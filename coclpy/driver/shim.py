@@ -17,6 +17,8 @@ from coclpy.frontend.toolchain import package_dir
 from coclpy.resources import INCLUDE_DIR, RUNTIME_DIR
 
 PREBUILT = RUNTIME_DIR / "lib" / "libcoclpy.a"
+DRIVER_SYMBOL = "coclpy_embedded_driver"
+"""The shim refers to it weakly, so a link has to ask for it."""
 SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
 
 _SOURCE_DIR = RUNTIME_DIR / "src"
@@ -90,5 +92,5 @@ def embedded_driver() -> str:
 
 
 def _embedded_driver_archive() -> Path:
-    text = f"const char *coclpy_embedded_driver = {c_string(embedded_driver())};\n"
+    text = f"const char *{DRIVER_SYMBOL} = {c_string(embedded_driver())};\n"
     return kept_archive("coclpy-embedded", text, lambda: [Entry(compile_text(text))])

@@ -1,22 +1,21 @@
 """Accepts what nvcc accepts and clang does not.
 
-Clang stays the only parser. When it rejects one of the constructs here, the text that it is shown
-is edited where its message points, keeping every line number, and it runs again. Files on disk are
-never touched.
+Clang stays the only parser. Where flags are not enough, it is shown an edited text and runs again.
+Files on disk are never touched.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from coclpy.cache import Entry
-from coclpy.errors import CompileError, ToolError
-from coclpy.frontend.compilation import compile_once
+from coclpy.errors import CompileError
+from coclpy.frontend.compilation import RejectedError, compile_once
+from coclpy.frontend.repairs import repair_errors
 from coclpy.frontend.sources import Source
+from coclpy.frontend.toolchain import is_system_header
 
 LENIENT_FLAGS = (
     *("-Xclang", "-fcuda-allow-variadic-functions"),
@@ -35,198 +34,44 @@ LENIENT_FLAGS = (
 )
 
 _MAX_ROUNDS = 40
-_MESSAGE = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?(error|note): (.*)$", re.MULTILINE)
 _WIDE_HEADER = re.compile(r"byte order mark detected in '(.+)', but encoding is not supported")
-_NOT_CODE = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[ \t]*\#(?:\\\r?\n|[^\n])*""",
-    re.DOTALL | re.MULTILINE,
-)
-_QUALIFIED = re.compile(r"(?:\w+\s*(?:<[^;{}()]*>)?\s*::\s*)*~?\s*$")
 
-
-class _Text:
-    """A file's bytes, one character each, so that clang's columns are offsets."""
-
-    def __init__(self, source: Source) -> None:
-        self.name = source.name
-        self.characters = source.text.decode("latin-1")
-
-    @cached_property
-    def code(self) -> str:
-        """The same, with comments, literals and directives blanked."""
-        return _NOT_CODE.sub(lambda found: " " * len(found[0]), self.characters)
-
-    def offset(self, line: int, column: int) -> int:
-        return sum(len(text) + 1 for text in self.characters.split("\n")[: line - 1]) + column - 1
-
-    def statement(self, offset: int) -> tuple[int, int]:
-        """Where the declaration around `offset` starts, and where its semicolon is."""
-        start = max(self.code.rfind(mark, 0, offset) for mark in ";{}") + 1
-        return offset - len(self.code[start:offset].lstrip()), self.code.find(";", offset)
-
-
-class _Place(NamedTuple):
-    text: _Text
-    offset: int
-
-
-class _Edit(NamedTuple):
-    text: _Text
-    start: int
-    end: int
-    replacement: str
-
-
-@dataclass
-class _Error:
-    place: _Place
-    message: str
-    notes: list[tuple[_Place, str]] = field(default_factory=list)
+# Code that knows of clang's CUDA takes __NVCC__ to promise nvcc's own extensions.
+_NVCC = re.compile(rb"\b__NVCC__\b")
+_KNOWS_CLANG = re.compile(rb"__clang__|__CUDA__|__COCLPY__")
+_LIBRARY_FOLDERS = {"Eigen", "boost", "cub", "thrust", "cutlass", "cute", "libcudacxx", "__cccl"}
 
 
 def compile_leniently(command: Sequence[str], source: Source) -> Entry:
-    """`compile_once`, trying again for as long as there is something to repair."""
+    """`compile_once`, trying again for as long as there is something to edit."""
     shown = {source.name: source}
+    shown |= _answer_to_nvcc([source.name], shown)
     for _ in range(_MAX_ROUNDS):
         try:
-            return compile_once(command, shown[source.name], list(shown.values())[1:])
-        except ToolError as error:
-            failure = error
-        repaired = _repair(str(failure), shown)
-        if not repaired:
-            break
-        shown.update(repaired)
-    raise failure
+            entry = compile_once(command, shown[source.name], list(shown.values())[1:])
+        except RejectedError as error:
+            edited = (
+                {name: Source.read(name) for name in _WIDE_HEADER.findall(str(error))}
+                or _answer_to_nvcc(error.inputs.files, shown)
+                or repair_errors(str(error), shown)
+            )
+            if edited.items() <= shown.items():
+                raise
+        else:
+            if not (edited := _answer_to_nvcc(entry.inputs.files, shown)):
+                return entry
+        shown |= edited
+    return compile_once(command, shown[source.name], list(shown.values())[1:])
 
 
-def _repair(messages: str, shown: dict[str, Source]) -> dict[str, Source]:
-    if wide := [name for name in _WIDE_HEADER.findall(messages) if name not in shown]:
-        return {name: Source.read(name) for name in wide}
-    edits = {
-        edit
-        for error in _read_errors(messages, shown)
-        for pattern, repair in _REPAIRS
-        if re.search(pattern, error.message)
-        for edit in repair(error)
-    }
-    return {text.name: _apply(text, edits) for text in {edit.text for edit in edits}}
-
-
-def _read_errors(messages: str, shown: dict[str, Source]) -> list[_Error]:
-    texts: dict[str, _Text] = {}
-    errors: list[_Error] = []
-    for name, line, column, severity, message in _MESSAGE.findall(messages):
-        try:
-            texts[name] = texts.get(name) or _Text(shown.get(name) or Source.read(name))
-        except CompileError:
-            continue  # A #line directive may name a file that does not exist.
-        place = _Place(texts[name], texts[name].offset(int(line), int(column)))
-        if severity == "error":
-            errors.append(_Error(place, message))
-        elif errors:
-            errors[-1].notes.append((place, message))
-    return errors
-
-
-def _apply(text: _Text, edits: set[_Edit]) -> Source:
-    characters, untouched = text.characters, len(text.characters)
-    for start, end, new in sorted((edit[1:] for edit in edits if edit.text is text), reverse=True):
-        if end <= untouched:
-            lines = "\n" * (characters.count("\n", start, end) - new.count("\n"))
-            characters, untouched = characters[:start] + new + lines + characters[end:], start
-    return Source(text.name, characters.encode("latin-1"))
-
-
-def _skip_shared_constructors(error: _Error) -> Iterator[_Edit]:
-    """nvcc runs no constructor for a `__shared__` variable. Nor does C++ for a union's member."""
-    text, offset = error.place
-    start, end = text.statement(offset)
-    declaration = text.code[start:end]
-    if not re.search(r"\b__shared__\b", declaration) or "=" in declaration:
-        return
-    members = re.sub(r"\b(__shared__|__device__|static)\b", "", declaration)
-    outermost = members
-    while (flatter := re.sub(r"<[^<>]*>|\[[^][]*\]|\([^()]*\)", " ", outermost)) != outermost:
-        outermost = flatter
-    names = re.findall(r"(\w+)\s*(?:,|$)", outermost)
-    storage = f"__coclpy_{'_'.join(names)}"
-    replacement = (
-        f"union {storage}_t {{ struct {{ {' '.join(members.split())}; }} members; "
-        f"__device__ {storage}_t() {{}} __device__ ~{storage}_t() {{}} }}; "
-        f"static __shared__ {storage}_t {storage}"
-    )
-    # The references are static so that a lambda does not copy what they name.
-    references = (f"; static constexpr auto &{name} = {storage}.members.{name}" for name in names)
-    yield _Edit(text, start, end, replacement + "".join(references))
-
-
-def _define_sized_extern_shared(error: _Error) -> Iterator[_Edit]:
-    """nvcc takes `extern __shared__ int a[32]` as a definition."""
-    text, offset = error.place
-    start, _ = text.statement(offset)
-    if keyword := re.compile(r"\bextern\b").search(text.code, start, offset):
-        yield _Edit(text, *keyword.span(), "")
-
-
-def _compile_only_if_used(error: _Error) -> Iterator[_Edit]:
-    """A `__host__ __device__` function may hold host code if no kernel calls it."""
-    callers = [place for place, note in error.notes if note.startswith("called by")]
-    text, offset = (callers or [error.place])[-1]
-    start, _ = text.statement(_outermost_body(text.code, offset))
-    header = text.code[start : text.code.find("{", start)]
-    if not re.search(r"\b(inline|__global__|__forceinline__)\b", header):
-        prefix = re.match(r"(extern\s+|template\s*<\s*>\s*)?", header)
-        start += prefix.end() if prefix else 0
-        yield _Edit(text, start, start, "inline ")
-
-
-def _outermost_body(code: str, offset: int) -> int:
-    """The brace that opens the function around `offset`, or `offset` if it is in no body."""
-    open_braces: list[int] = []
-    for brace in re.finditer("[{}]", code[:offset]):
-        open_braces = [*open_braces, brace.start()] if brace[0] == "{" else open_braces[:-1]
-    after_parameters = re.compile(r"\)\s*(const|noexcept|override|final|\s)*$")
-    bodies = (at for at in open_braces if after_parameters.search(code, max(0, at - 200), at))
-    return next(bodies, offset)
-
-
-def _merge_execution_spaces(error: _Error) -> Iterator[_Edit]:
-    """nvcc joins the `__host__` and `__device__` of all of a function's declarations."""
-    is_kernel = "__global__" in error.message
-    earlier = [place for place, note in error.notes if note.startswith("previous declaration")]
-    for text, offset in (error.place, *earlier):
-        start, _ = text.statement(offset)
-        qualifier = _QUALIFIED.search(text.code, start, offset)
-        spaces = "__global__ " if is_kernel else "__host__ __device__ "
-        if qualifier and not text.code.endswith(spaces, 0, qualifier.start()):
-            yield _Edit(text, qualifier.start(), qualifier.start(), f" {spaces}")
-
-
-def _drop_unroll_hint(error: _Error) -> Iterator[_Edit]:
-    """nvcc ignores a `#pragma unroll` that is misplaced or has a useless count."""
-    text, offset = error.place
-    pragmas = re.finditer(
-        r"^[ \t]*#[ \t]*pragma[ \t]+(no)?unroll\b.*", text.characters, re.MULTILINE
-    )
-    for pragma in [pragma for pragma in pragmas if pragma.start() <= offset][-1:]:
-        if not text.code[pragma.end() : offset].strip():
-            yield _Edit(text, *pragma.span(), "")
-
-
-def _zero_variable_array(error: _Error) -> Iterator[_Edit]:
-    """gcc, which compiles the host side for nvcc, allows `int a[n] = {0}`."""
-    text, offset = error.place
-    start, end = text.statement(offset)
-    zeroed = re.compile(r"(\w+)\s*(?:\[[^][]+\]\s*)+(=?\s*\{\s*(0\.?0*f?)?\s*\})\s*$")
-    if found := zeroed.search(text.code, start, end):
-        yield _Edit(text, *found.span(2), f"; __builtin_memset({found[1]}, 0, sizeof {found[1]})")
-
-
-_REPAIRS: tuple[tuple[str, Callable[[_Error], Iterator[_Edit]]], ...] = (
-    ("initialization is not supported for __shared__", _skip_shared_constructors),
-    ("__shared__ variable .* cannot be 'extern'", _define_sized_extern_shared),
-    ("in __host__ __device__ function$", _compile_only_if_used),
-    (r"function '.*' cannot overload __\w+__.* function", _merge_execution_spaces),
-    ("#pragma (no)?unroll|invalid value '.*'; must be positive", _drop_unroll_hint),
-    ("variable-sized object may not be initialized", _zero_variable_array),
-)
+def _answer_to_nvcc(names: Iterable[str], shown: Mapping[str, Source]) -> dict[str, Source]:
+    """Defines `__NVCC__` just for the files that use it to ask whether they are CUDA."""
+    edited = {}
+    for name in names:
+        if is_system_header(name) or _LIBRARY_FOLDERS.intersection(name.split("/")):
+            continue
+        with suppress(CompileError):
+            text = (shown.get(name) or Source.read(name)).text
+            if _NVCC.search(text) and not _KNOWS_CLANG.search(text):
+                edited[name] = Source(name, _NVCC.sub(b"__COCLPY__", text))
+    return edited

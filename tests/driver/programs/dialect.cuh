@@ -1,7 +1,23 @@
+#ifdef __NVCC__
+#define DEVICE __device__
+#else
+#define DEVICE
+#endif
+
 template <class T>
-__device__ int from_header() {
+struct Access {
+  template <int factor>
+  static DEVICE int scaled(const T &counter) {
+    return factor * counter.count;
+  }
+  using Result = int;
+};
+
+template <class T>
+DEVICE int from_header() {
   __shared__ T one;
-  if (threadIdx.x == 0) one.count = 10000;
+  if (threadIdx.x == 0) one.count = 1000;
   __syncthreads();
-  return one.count;
+  Access<T>::Result result = Access<T>::scaled<10>(one);
+  return result;
 }
