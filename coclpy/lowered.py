@@ -11,7 +11,10 @@ from coclpy.manifest import FormKind
 
 @dataclass
 class LoweredForm:
-    """`exchange_rows` counts words of local memory for each thread; None needs no exchange."""
+    """`exchange_rows` counts words of local memory for each thread; None needs no exchange.
+
+    `for_one_worker` is a variant with the same arguments that is faster on a CPU.
+    """
 
     kind: FormKind
     function: Function
@@ -20,6 +23,7 @@ class LoweredForm:
     scratch_bytes_per_thread: int = 0
     is_splittable: bool = False
     needs_independent_threads: bool = False
+    for_one_worker: LoweredForm | None = None
 
 
 @dataclass

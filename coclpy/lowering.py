@@ -22,6 +22,7 @@ from coclpy.passes.check_lowered import check_lowered
 from coclpy.passes.contract_fma import contract_fma
 from coclpy.passes.forward_cells import forward_cells
 from coclpy.passes.infer_spaces import infer_spaces
+from coclpy.passes.interleave_loops import interleave_loops
 from coclpy.passes.isolate_meetings import isolate_meetings
 from coclpy.passes.legalise import legalise
 from coclpy.passes.lower_inline_ptx import lower_inline_ptx
@@ -131,14 +132,17 @@ class Lowering:
         meetings = {each.detail for each in map(meeting_of, kernel.blocks) if each}
         facts = Uniformity(kernel) if meetings else None
         is_direct = not facts or (meetings == {threads.BARRIER} and facts.barriers_are_plain)
-        shares = bool(meetings) or _uses_shared_memory(kernel)
-        forms = []
-        if self.portable or is_direct:
-            forms.append(self._unsegmented(kernel, None if is_direct else facts))
-            forms[0].is_splittable = not shares
-        if not is_direct or (self.portable and (shares or scratch_bytes_per_thread(kernel))):
-            forms.append(self._segmented(kernel))
-        return forms
+        if not self.portable:
+            return [self._unsegmented(kernel, None) if is_direct else self._segmented(kernel)]
+        first = self._unsegmented(kernel, None if is_direct else facts)
+        first.is_splittable = not meetings and not _uses_shared_memory(kernel)
+        interleaved = self._run(copy_function(kernel), [interleave_loops])
+        # A GPU runs the segmented form of a direct kernel only when the block is too large for it.
+        if is_direct or _count_meetings(interleaved) == _count_meetings(kernel):
+            return [first, self._segmented(interleaved if is_direct else kernel)]
+        segmented = self._segmented(kernel)
+        segmented.for_one_worker = self._segmented(interleaved)
+        return [first, segmented]
 
     def _unsegmented(self, kernel: Function, warp_facts: Uniformity | None) -> LoweredForm:
         function = self._finish(copy_function(kernel))
@@ -169,6 +173,10 @@ class Lowering:
     def _finish(self, function: Function) -> Function:
         passes = [settle_arguments] if self.portable else []
         return self._run(function, [merge_blocks, *passes])
+
+
+def _count_meetings(kernel: Function) -> int:
+    return sum(meeting_of(block) is not None for block in kernel.blocks)
 
 
 def _uses_shared_memory(kernel: Function) -> bool:

@@ -13,12 +13,13 @@ Needs normalised loops, and every meeting point at the start of its block.
 from __future__ import annotations
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from coclpy.analysis.cfg import FlowGraph, reachable
 from coclpy.analysis.effects import effect_of, is_meeting, space_of
 from coclpy.intrinsics.row import Effect
-from coclpy.intrinsics.threads import BARRIER, BARRIER_COUNT, YIELD
+from coclpy.intrinsics.threads import BARRIER, BARRIER_COUNT, LOCKSTEP, YIELD
 from coclpy.ir.nodes import Block, Function, Instruction, Value
 from coclpy.ir.types import Space
 
@@ -104,15 +105,28 @@ class Uniformity:
             if (meeting := meeting_of(block)) and meeting.operands and not is_barrier(meeting):
                 by_kind.setdefault(meeting.detail, []).append(block)
 
-        def onward(neighbours: list[Block]) -> list[Block]:
-            return [each for each in neighbours if each in self.diverged or not meeting_of(each)]
-
         between: set[Block] = set()
-        for blocks in by_kind.values():
-            after = reachable(blocks, lambda block: onward(block.successors))
-            before = reachable(blocks, lambda block: onward(self.graph.predecessors[block]))
-            between |= after & before
+        for kind, blocks in by_kind.items():
+            after = self._until_meetings(blocks, lambda block: block.successors)
+            # Once the lanes that met have finished, an operation for the rest only looks converged.
+            exits = [self.regions[head] for head in after if head in self.regions]
+            joins = [region.join for region in exits if region.join and region.has_exit]
+            ahead = self._until_meetings(joins, lambda block: block.successors)
+            late = [each for each in ahead if (met := meeting_of(each)) and met.detail == kind]
+            ends = [*blocks, *(self.graph.predecessors[each][0] for each in late)]
+            before = self._until_meetings(ends, self.graph.predecessors.__getitem__)
+            between.update(each for each in after & before if not meeting_of(each))
+            between.update(late)
         return between - self.diverged
+
+    def _until_meetings(
+        self, starts: list[Block], neighbours: Callable[[Block], list[Block]]
+    ) -> set[Block]:
+        """What can be reached without passing a converged meeting point."""
+        return reachable(
+            starts,
+            lambda each: () if meeting_of(each) and self.is_converged(each) else neighbours(each),
+        )
 
     def _visit(self, block: Block) -> None:
         if not self.is_converged(block):
@@ -143,6 +157,9 @@ class Uniformity:
         seen: set[Block] = set()
         # A thread that waits may need the others to go on past the join, so it lasts to a barrier.
         is_waiting = False
+        # One that meets and then finishes may have its partners anywhere ahead, so it never ends.
+        after_meeting: set[Block] = set()
+        is_endless = False
         targets = head.successors
         while True:
             for target in targets:
@@ -155,13 +172,16 @@ class Uniformity:
                 return region
             block = self.order[heapq.heappop(frontier)]
             meeting = meeting_of(block)
-            may_end = not is_waiting or is_barrier(meeting)
+            may_end = not is_endless and (not is_waiting or is_barrier(meeting))
             if not frontier and may_end and not self._is_apart(block, region):
                 region.join = block
                 return region
             is_waiting = is_waiting or bool(meeting and meeting.detail == YIELD)
             region.blocks.add(block)
             targets = block.successors
+            if block in after_meeting or (meeting and meeting.detail != LOCKSTEP):
+                after_meeting.update(targets)
+                is_endless = is_endless or not targets or not self.tails.isdisjoint(targets)
 
     def _is_apart(self, block: Block, region: Region) -> bool:
         """Whether threads can reach this block at different times."""

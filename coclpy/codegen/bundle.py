@@ -102,6 +102,11 @@ class BundleWriter:
         dialect = Dialect(portable=True, line_directives=self.line_directives)
         entry = dialect.names.take(f"{_name(kernel.source).partition('<')[0][-40:]}.kernel")
         code = [*print_callees(kernel.callees, dialect), KernelPrinter(form, dialect).print(entry)]
+        rows = [form.exchange_rows]
+        if form.for_one_worker:
+            variant = KernelPrinter(form.for_one_worker, dialect).print(entry)
+            code[-1] = f"#if COCLPY_WORKERS == 1\n{variant}#else\n{code[-1]}#endif\n"
+            rows.append(form.for_one_worker.exchange_rows)
         preamble = f"#define FORM_{form.kind.name}\n{NO_CONTRACTION}"
         texts = [preamble, *helpers_for("".join(code), portable=True), *code]
         arguments = [self._argument(kernel.source, each) for each in form.function.arguments]
@@ -110,8 +115,8 @@ class BundleWriter:
             entry,
             self._intern(texts),
             (*arguments, KernelArgument(ArgumentKind.LAUNCH)),
-            local_bytes=0 if form.exchange_rows is None else _EXCHANGE_HEADER_BYTES,
-            local_bytes_per_thread=4 * (form.exchange_rows or 0),
+            local_bytes=0 if set(rows) == {None} else _EXCHANGE_HEADER_BYTES,
+            local_bytes_per_thread=4 * max(count or 0 for count in rows),
             scratch_bytes_per_thread=form.scratch_bytes_per_thread,
             splittable=form.is_splittable,
             needs_independent_threads=form.needs_independent_threads,

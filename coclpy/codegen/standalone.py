@@ -104,6 +104,8 @@ def _launch_notes(form: LoweredForm) -> list[str]:
 
 def _form_for(kernel: LoweredKernel, target: str) -> LoweredForm:
     first, last = kernel.forms[0], kernel.forms[-1]
-    if target == "cpu" or (first.kind is FormKind.NATIVE and target == "minimal"):
+    if target == "cpu":
+        return last.for_one_worker or last
+    if first.kind is FormKind.NATIVE and target == "minimal":
         return last
     return last if first.needs_independent_threads and target != "nvidia" else first

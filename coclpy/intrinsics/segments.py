@@ -28,6 +28,8 @@ ROWS = (
     _row("exchange_count", "uint", 0),
     *(_row(f"exchange_{name}", "uint", 1) for name in _GROUP_OPERATIONS),
     *(_row(f"source_lane_{mode}", "uint", 2, Effect.PER_THREAD) for mode in SHUFFLES.values()),
+    *(_row(f"exchange_permute_{mode}", "void", 2) for mode in SHUFFLES.values()),
+    *(_row(f"exchange_permuted_{mode}", "uint", 2) for mode in SHUFFLES.values()),
     _row("schedule_enter", "void", 0),
     _row("schedule_leave", "void", 0),
     _row("schedule_wait", "void", 4),

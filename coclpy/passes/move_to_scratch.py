@@ -5,6 +5,7 @@ A work-item that runs 1,024 threads holds 1,024 copies, and PoCL's worker stacks
 
 from __future__ import annotations
 
+from coclpy.analysis.effects import is_meeting
 from coclpy.intrinsics.segments import THREAD_SCRATCH
 from coclpy.ir.builder import Builder, rewrite
 from coclpy.ir.nodes import Constant, Function, Instruction, Module, Undefined, Value, constant
@@ -21,7 +22,8 @@ def scratch_bytes_per_thread(kernel: Function) -> int:
     """What this pass would move, or 0."""
     allocas = (each for each in kernel.instructions() if each.op == "alloca")
     total = sum(align_up(alloca.size, _ALIGN) for alloca in allocas)
-    return total if total > _STACK_BYTES_PER_THREAD else 0
+    needs_copies = any(map(is_meeting, kernel.instructions()))
+    return total if total > _STACK_BYTES_PER_THREAD and needs_copies else 0
 
 
 def move_to_scratch(kernel: Function, module: Module) -> None:

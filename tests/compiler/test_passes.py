@@ -118,7 +118,7 @@ def test_nesting_stays_within_what_drivers_parse():
 @pytest.mark.parametrize(
     ("body", "kinds", "needs_independent_threads"),
     [
-        ("store i32 %t, ptr %out, align 4", [FormKind.DIRECT], False),
+        ("store i32 %t, ptr %out, align 4", [FormKind.DIRECT, FormKind.SEGMENTED], False),
         (guarded("%n", BARRIER, BARRIER), [FormKind.DIRECT, FormKind.SEGMENTED], False),
         (guarded("%t", BARRIER), [FormKind.NATIVE, FormKind.SEGMENTED], True),
         (

@@ -87,6 +87,32 @@ __global__ void barriers_by_warp(int* out) {
   out[t] = sum;
 }
 
+__global__ void barrier_then_return(int* out) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  if (t >= 32) {
+    __syncthreads();
+    out[t] = tile[t - 32];
+    return;
+  }
+  tile[t] = t * 2;
+  __syncthreads();
+  out[t] = -t;
+}
+
+// Loops whose turns a CPU interleaves: a grid stride before a barrier, and columns inside an `if`.
+__global__ void striding(int* out, int n) {
+  int* data = out + 1024;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) data[i] = i;
+  __syncthreads();
+  int sum = 0, i = threadIdx.x;
+  if (threadIdx.x % 3)
+    for (; i < n; i += blockDim.x)
+      for (int k = 0; k < n / 500; k++) sum += data[(n / 500 - k) * (n / 10) + i % 7] + i;
+  __syncthreads();
+  out[threadIdx.x] = sum + i;
+}
+
 __global__ void large_local_arrays(int* out, int step) {
   int mine[700];
   for (int i = 0; i < 700; i++) mine[i * step % 700] = i + threadIdx.x;
@@ -148,6 +174,14 @@ int main() {
     int sum = 0;
     for (int round = 0; round <= t / 32; round++) sum += 16 * (3 - round) + 95 + round;
     return sum;
+  });
+  barrier_then_return<<<1, 64>>>(out);
+  check("barrier then return", out, 64, [](int t) { return t < 32 ? -t : (t - 32) * 2; });
+  striding<<<1, 96>>>(out, 1000);
+  check("striding", out, 96, [](int t) {
+    int sum = 0, i = t;
+    for (; t % 3 && i < 1000; i += 96) sum += 300 + 2 * (i % 7 + i);
+    return sum + i;
   });
   large_local_arrays<<<dim3(1, 3), 1024>>>(out, 3);
   check("large local arrays", out, 3072, [](int i) { return i % 1024 % 9 + i % 1024 + i / 1024; });

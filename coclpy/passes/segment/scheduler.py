@@ -13,7 +13,8 @@ from coclpy.analysis.uniformity import Region, is_barrier, meeting_of
 from coclpy.intrinsics import threads
 from coclpy.ir.builder import Builder
 from coclpy.ir.nodes import Block, Cell, Instruction, Value
-from coclpy.ir.types import I32, VOID
+from coclpy.ir.types import I32, I64, VOID
+from coclpy.passes.interleave_loops import TURN_COUNTER
 from coclpy.passes.segment.thread_loops import ThreadLoops, call, read, write
 
 # templates/threads/schedule.cl.j2 gives these three codes their meaning.
@@ -51,7 +52,7 @@ class Scheduler:
         for start in self.numbers:
             self._end_loops(open_loops, start)
             if start in self.facts.graph.loops and _has_meeting(self.facts.graph.loops[start]):
-                open_loops.append((self.facts.graph.loops[start], self._label()))
+                open_loops.append((self.facts.graph.loops[start], self._start_loop(start)))
             self._run_segment(start)
         self._end_loops(open_loops, None)
         if self.can_block:
@@ -83,6 +84,17 @@ class Scheduler:
         self.team.block = block
         return block
 
+    def _start_loop(self, header: Block) -> Block:
+        """Where no thread can be held up, all are on the same turn, and the team counts it."""
+        counters = [phi for phi in header.phis if TURN_COUNTER in phi.flags and not self.can_block]
+        cell = Cell(I64, name="turn", is_per_thread=False)
+        write(self.team, cell, 0)
+        label = self._label()
+        for phi in counters:
+            turn = self.loops.uniform[phi] = read(self.team, cell)
+            write(self.team, cell, self.team.binary("add", turn, 1))
+        return label
+
     def _repeat_if(self, condition: Value, label: Block) -> None:
         after = self.team.new_block()
         self.team.branch(condition, label, after)
@@ -92,6 +104,7 @@ class Scheduler:
         while open_loops and following not in open_loops[-1][0].blocks:
             loop, label = open_loops.pop()
             self._repeat_if(self._any_thread_at(loop.header), label)
+            self.loops.forget_uniform(loop.header.phis)
 
     def _any_thread_at(self, start: Block) -> Value:
         return self.loops.any_thread(lambda builder: self._is_at(builder, start))

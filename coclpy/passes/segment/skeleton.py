@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coclpy.analysis.effects import is_meeting, may_fault, space_of
-from coclpy.analysis.uniformity import Region, Uniformity
+from coclpy.analysis.uniformity import Region, Uniformity, meeting_of
 from coclpy.intrinsics import threads
 from coclpy.ir.builder import Builder
 from coclpy.ir.edit import incoming
@@ -31,8 +31,10 @@ class Skeleton:
     def build(self) -> None:
         allocas = [each for each in self.kernel.instructions() if each.op == "alloca"]
         self.kernel.blocks = [self.team.block]
+        # Threads that never meet run one after another, and can reuse one set of local arrays.
+        self.loops.shares_arrays = bool(allocas) and not any(map(meeting_of, self.facts.order))
         for alloca in allocas:
-            alloca.flags = frozenset({"per_thread"})
+            alloca.flags = frozenset(() if self.loops.shares_arrays else {"per_thread"})
             self.team.append(alloca)
         self._start_threads()
         self._lower_chain(self.facts.order[0])
@@ -273,10 +275,7 @@ class Skeleton:
     def _exchange(self, name: str, operands: list[Value]) -> Instruction:
         value = self.loops.value
         if name in threads.SHUFFLES:
-            self._publish(operands[1])
-            body = self._open().body
-            lane = call(body, f"source_lane_{threads.SHUFFLES[name]}", *map(value, operands[2:]))
-            return call(body, "exchange_get", lane)
+            return self._shuffle(threads.SHUFFLES[name], operands[1], operands[2:])
         self._tally(operands[1] if name == threads.BALLOT else constant(I32, 1))
         if name not in (threads.BALLOT, threads.ACTIVE_MASK):
             self._publish(operands[1])
@@ -287,6 +286,16 @@ class Skeleton:
         if name in (threads.BALLOT, threads.ACTIVE_MASK):
             return lanes
         return call(body, f"exchange_{threads.REDUCTIONS.get(name, 'match')}", lanes)
+
+    def _shuffle(self, mode: str, data: Value, pattern: list[Value]) -> Instruction:
+        self._publish(data)
+        if all(map(self._is_known_to_team, pattern)):
+            shared_pattern = [self.loops.value(each) for each in pattern]
+            call(self.team, f"exchange_permute_{mode}", *shared_pattern)
+            return call(self._open().body, f"exchange_permuted_{mode}", *shared_pattern)
+        body = self._open().body
+        lane = call(body, f"source_lane_{mode}", *map(self.loops.value, pattern))
+        return call(body, "exchange_get", lane)
 
     def _publish(self, value: Value) -> None:
         """Show each thread's value to the others. Threads that have finished show zero."""

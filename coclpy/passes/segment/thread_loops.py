@@ -67,6 +67,7 @@ class ThreadLoops:
         self.uniform: dict[Value, Value] = {}
         self.homes: dict[Value, Cell] = {}
         self.copied: set[Instruction] = set()
+        self.shares_arrays = False
         self._definitions: dict[Value, Value] = {}
         self._costs: dict[Value, int] = {}
 
@@ -76,6 +77,7 @@ class ThreadLoops:
             Builder(self.kernel, each, self.team.location) for each in (top, first, skipped)
         ]
         self.loop = ThreadLoop(builders[0], builders[1], first, builders[2], latch)
+        self.loop.is_independent = not self.shares_arrays
         self.loop.top.emit("each_thread", VOID)
         return self.loop
 
@@ -138,6 +140,11 @@ class ThreadLoops:
                 cost = 1 + sum(self._cost(operand, depth - 1) for operand in value.operands)
             self._costs[value] = cost
         return self._costs[value]
+
+    def forget_uniform(self, values: list[Instruction]) -> None:
+        """From here on these differ by thread, so nothing may be recomputed from them."""
+        if any([self.uniform.pop(value, None) for value in values]):
+            self._costs.clear()
 
     def define(self, old: Value, new: Instruction) -> None:
         assert self.loop
