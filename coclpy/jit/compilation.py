@@ -1,0 +1,182 @@
+"""Compiles a source for the Python API, through the cache."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import pickle
+import re
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coclpy import cache
+from coclpy.driver.command_line import compile_options
+from coclpy.frontend.options import FULL_DEBUG_INFO, CompileOptions
+from coclpy.frontend.sources import Source
+from coclpy.jit.debug_info import Declarations, read_declarations
+from coclpy.jit.errors import ArgumentError
+from coclpy.jit.signatures import Signature
+from coclpy.manifest import Bundle
+
+_SUFFIXES = (".cu", ".cuh", ".cpp", ".h", ".hpp")
+_STATIC_VARIABLE = re.compile(r'^@("[^"]+"|\S+) = internal (addrspace\([14]\))', re.MULTILINE)
+_DEBUG_RECORD = re.compile(r"^ +#dbg_.*\n", re.MULTILINE)
+
+_compiler_lock = threading.Lock()
+
+
+class Request(NamedTuple):
+    """A source with its settings."""
+
+    source: Source
+    options: CompileOptions
+
+    @staticmethod
+    def of(source: str | os.PathLike[str], options: Sequence[str]) -> Request:
+        if isinstance(options, str) or not all(isinstance(word, str) for word in options):
+            raise ArgumentError(f'options must be strings, as in ("-DN=4",); got {options!r}')
+        settings = compile_options([part for word in options for part in _split(word)])
+        flags = (*settings.clang_flags, *FULL_DEBUG_INFO)
+        return Request(_read(source), dataclasses.replace(settings, clang_flags=flags))
+
+
+class Unit(NamedTuple):
+    """What one run of the compiler made."""
+
+    bundle: Bundle
+    declarations: Declarations
+
+
+def _split(word: str) -> list[str]:
+    """NVRTC takes an option and its value as one string, as in `-D N=4`."""
+    spaced = re.fullmatch(r"\s*(-[DIU]|--[-\w]+)\s+(.*)", word, re.DOTALL)
+    return list(spaced.groups()) if spaced else [word]
+
+
+def _read(source: str | os.PathLike[str]) -> Source:
+    if isinstance(source, os.PathLike):
+        return Source.read(os.path.abspath(source))
+    if not isinstance(source, str):
+        raise ArgumentError(f"the source must be a string or a path, not a {type(source).__name__}")
+    is_path = not re.search(r"[\n;{]", source) and (
+        source.endswith(_SUFFIXES) or os.path.isfile(source)
+    )
+    return Source.read(os.path.abspath(source)) if is_path else Source.from_text(source)
+
+
+def compile_unit(request: Request, name: str = "") -> Unit:
+    """Every kernel that the source instantiates itself, or just the kernel `name`."""
+    key = cache.make_key(
+        "unit", cache.compiler_fingerprint(), request, name, os.getcwd(), _environment()
+    )
+    if entry := cache.load(key):
+        unit: Unit = pickle.loads(entry.data)
+        return unit
+    started = time.time()
+    lowered = _lower(request, [name] if name else [])
+
+    from coclpy.pipeline import PipelineOptions, build_bundle
+
+    with _compiler():
+        bundle = build_bundle([lowered.text], PipelineOptions(kernels=lowered.symbols or None))
+    unit = Unit(bundle, lowered.declarations)
+    cache.store(key, cache.Entry(pickle.dumps(unit), inputs=lowered.inputs), started)
+    return unit
+
+
+def _environment() -> list[str | None]:
+    names = ("COCLPY_CLANG", "COCLPY_VERIFY", "CPATH", "CPLUS_INCLUDE_PATH")
+    return [os.environ.get(name) for name in names]
+
+
+@contextmanager
+def _compiler() -> Iterator[None]:
+    """One thread at a time, since LLVM's context is global. The user's recursion limit is kept."""
+    with _compiler_lock:
+        limit = sys.getrecursionlimit()
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
+
+
+class _Lowered(NamedTuple):
+    text: str
+    symbols: tuple[str, ...]
+    declarations: Declarations
+    inputs: cache.Inputs
+
+
+def _lower(request: Request, names: Sequence[str]) -> _Lowered:
+    from coclpy import processes
+    from coclpy.driver.translation import load_compiler
+    from coclpy.frontend.instantiate import compile_instances
+
+    with processes.pool() as pool:
+        compiling = pool.submit(compile_instances, request.source, request.options, names)
+        load_compiler()
+        text, symbols, inputs = compiling.result()
+    declarations = read_declarations(text)
+
+    def opened(match: re.Match[str]) -> str:
+        """Python can write a static variable, so LLVM must not assume its initial value."""
+        variable = declarations.variables.get(match[1].strip('"'))
+        if variable is None or variable.is_const:
+            return match[0]
+        return f"@{match[1]} = dso_local {match[2]} externally_initialized"
+
+    text = _STATIC_VARIABLE.sub(opened, _DEBUG_RECORD.sub("", text))
+    text = text.replace("externally_initialized externally_initialized", "externally_initialized")
+    return _Lowered(text, symbols, declarations, inputs)
+
+
+def declared_types(request: Request, name: str) -> Declarations:
+    """The declarations of the source with `name` as a type that one of them reaches."""
+    from coclpy.frontend.clang import device_ir
+
+    probe = f'\n#line 1 "<type name>"\nusing __coclpy_type = {name};\n'
+    probe += "__device__ __coclpy_type *__coclpy_typed;\n"
+    source = request.source._replace(text=request.source.text + probe.encode())
+    return read_declarations(device_ir(source, request.options))
+
+
+@dataclass(frozen=True)
+class Translation:
+    """Stand-alone OpenCL C in `source`, and the signature of each of its `kernels` by name."""
+
+    source: str
+    kernels: Mapping[str, Signature]
+
+
+def translate(
+    source: str | os.PathLike[str], options: Sequence[str] = (), *, kernels: Sequence[str] = ()
+) -> Translation:
+    """Translates CUDA C++, given as a string or a path, to OpenCL C. It needs no device.
+
+    `kernels` chooses some by name, and instantiates templates such as `"scale<float>"`.
+    """
+    request = Request.of(source, options)
+    names = [kernels] if isinstance(kernels, str) else list(kernels)
+    lowered = _lower(request, names)
+
+    from coclpy.pipeline import PipelineOptions, build_source
+
+    with _compiler():
+        text = build_source([lowered.text], PipelineOptions(kernels=lowered.symbols or None))
+    found = lowered.declarations.kernels
+    chosen = dict(zip(names, lowered.symbols, strict=True)) or symbols_by_name(found)
+    return Translation(text, {name: found[symbol] for name, symbol in chosen.items()})
+
+
+def symbols_by_name(kernels: Mapping[str, Signature]) -> dict[str, str]:
+    """Each kernel's name. Overloads, which share one, go by their symbols."""
+    names = [signature.name for signature in kernels.values()]
+    return {
+        name if names.count(name) == 1 else symbol: symbol
+        for name, symbol in zip(names, kernels, strict=True)
+    }
