@@ -9,6 +9,8 @@ each header has two predecessors: a preheader and a latch that only jumps to it.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from coclpy.analysis.cfg import FlowGraph, reachable
 from coclpy.ir.builder import Builder, add_incoming
 from coclpy.ir.edit import join_edges, retarget
@@ -18,8 +20,8 @@ from coclpy.ir.types import I32, VOID
 
 def normalise_loops(function: Function, module: Module) -> None:
     graph = FlowGraph(function)
-    while not graph.is_reducible:
-        _add_dispatcher(function, graph, _entries_of_a_tangle(graph))
+    if not graph.is_reducible:
+        _untangle(function, graph)
         graph = FlowGraph(function)
     for header in graph.loops:
         latches = graph.latches(header)
@@ -29,20 +31,28 @@ def normalise_loops(function: Function, module: Module) -> None:
                 join_edges(function, sources, header)
 
 
-def _entries_of_a_tangle(graph: FlowGraph) -> list[Block]:
-    """The entries of an outermost cycle that has several."""
-    headers: set[Block] = set()
-    for first in graph.order:
-        if not graph.latches(first):
-            continue
-        ahead = reachable([first], lambda block: set(block.successors) - headers)
-        behind = reachable([first], lambda block: set(graph.predecessors[block]) - headers)
-        cycle = ahead & behind
-        entries = [each for each in cycle if not cycle.issuperset(graph.predecessors[each])]
-        if len(entries) > 1:
-            return sorted(entries, key=graph.position.__getitem__)
-        headers.add(first)
-    raise AssertionError("an irreducible graph has a cycle with several entries")
+def _untangle(function: Function, graph: FlowGraph) -> None:
+    """Work inwards: without its entries, what is left of a cycle holds only its inner cycles."""
+    tangles = []
+    pending = [set(graph.order)]
+    while pending:
+        for cycle in _cycles(graph, pending.pop()):
+            entries = [each for each in cycle if not cycle.issuperset(graph.predecessors[each])]
+            pending.append(cycle.difference(entries))
+            if len(entries) > 1:
+                tangles.append(sorted(entries, key=graph.position.__getitem__))
+    for entries in tangles:
+        _add_dispatcher(function, graph, entries)
+
+
+def _cycles(graph: FlowGraph, blocks: set[Block]) -> Iterator[set[Block]]:
+    """The strongly connected parts of `blocks`, which this empties."""
+    for first in sorted(blocks, key=graph.position.__getitem__):
+        if first in blocks:
+            cycle = reachable([first], lambda block: blocks.intersection(graph.predecessors[block]))
+            blocks -= cycle
+            if len(cycle) > 1:
+                yield cycle
 
 
 def _add_dispatcher(function: Function, graph: FlowGraph, entries: list[Block]) -> None:
