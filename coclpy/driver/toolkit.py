@@ -6,11 +6,12 @@ import shlex
 import sys
 from pathlib import Path
 
+import coclpy
 from coclpy import cache
 from coclpy.driver import libraries, shim
 from coclpy.driver.link import RUNTIME_NAMES, library_archive
 from coclpy.files import replacing, write_output
-from coclpy.frontend.options import TOOLKIT_VERSION
+from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
 from coclpy.resources import INCLUDE_DIR
 
 
@@ -29,8 +30,7 @@ def toolkit_dir() -> Path:
     for name in RUNTIME_NAMES:
         _write_scripts(root, name, runtime)
     for name in libraries.PROVIDED:
-        if libraries.sources([name]):
-            _write_scripts(root, name, [library_archive(name), *runtime])
+        _provide_library(root, name, runtime)
     return root
 
 
@@ -46,9 +46,23 @@ def describe_toolkit(root: Path, host_compiler: str) -> str:
         f"PATH={Path(host_compiler).parent}",
         f"INCLUDES={folders}",
         f"LIBRARIES={search}",
+        f"coclpy -arch compute_{ARCHITECTURE}",
         f'{host_compiler} -o "a.out" "a.o" {search} {names}',
     ]
     return "".join(f"#$ {line}\n" for line in lines)
+
+
+def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
+    """Nothing tells us that another program's link needs a library, so each is built ahead.
+
+    That is slow, and is done once for each release rather than after each edit of a checkout.
+    """
+    archive, release = root / f"libcoclpy-{name}.a", root / f"libcoclpy-{name}.release"
+    if not (archive.exists() and release.exists() and release.read_text() == coclpy.__version__):
+        print(f"coclpy: building {name}, once for this installation", file=sys.stderr)
+        archive = library_archive(name)
+        _update(release, coclpy.__version__)
+    _write_scripts(root, name, [archive, *runtime])
 
 
 def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:

@@ -9,15 +9,17 @@ from pathlib import Path
 
 from coclpy import cache
 from coclpy.cache import Entry
+from coclpy.errors import ToolError
 from coclpy.frontend import toolchain
 from coclpy.frontend.compilation import compile_cached
 from coclpy.frontend.dialect import LENIENT_FLAGS, compile_leniently
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
-from coclpy.frontend.precompiled import PRELUDE, precompiled_prelude
+from coclpy.frontend.precompiled import PRELUDE, prelude_flags
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
 _OPENMP_VERSION = 201811
+_RENAMED_STATIC = re.compile(rb"\n((@\w+)__(?:static|intern)__[0-9a-f]+) = ")
 
 _DEVICE_SIDE = (
     "--cuda-device-only",
@@ -44,7 +46,8 @@ def device_ir(source: Source | Path, options: CompileOptions | None = None) -> s
 def compile_device(source: Source | Path, options: CompileOptions) -> Entry:
     """`device_ir`, with the files that it was made from."""
     source = source if isinstance(source, Source) else Source.read(source)
-    return run_clang(source, options, _device_side(options), ["-S", "-emit-llvm"])
+    entry = run_clang(source, options, _device_side(options), ["-S", "-emit-llvm"])
+    return entry._replace(data=_unify_static_names(entry.data)) if options.relocatable else entry
 
 
 def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:
@@ -65,13 +68,25 @@ def run_clang(
     rest = [*_user_flags(options), identity, *action, "-x", "cuda"]
 
     def compile_source(_: Sequence[str], source: Source) -> Entry:
-        prelude = ["-include", str(PRELUDE)]
-        if "-E" not in action:
-            header = precompiled_prelude(base)
-            prelude = ["-Xclang", "-include-pch", "-Xclang", str(header)]
-        return compile_leniently([*base, *prelude, *rest], source)
+        if "-E" in action:
+            return compile_leniently([*base, "-include", str(PRELUDE), *rest], source)
+        try:
+            return compile_leniently([*base, *prelude_flags(base), *rest], source)
+        except ToolError as error:
+            # Clang found it out of date or damaged, for all our checks.
+            if not re.search("precompiled (header|file)|(PCH|AST) file", str(error)):
+                raise
+        return compile_leniently([*base, *prelude_flags(base, afresh=True), *rest], source)
 
     return compile_cached([*base, *rest], source, options.include_dirs, compile_source)
+
+
+def _unify_static_names(module: bytes) -> bytes:
+    """Clang renames a static variable on seeing the host use it, but not in earlier kernels."""
+    for renamed, name in _RENAMED_STATIC.findall(module):
+        module = re.sub(rb"\n%s = external [^\n]*" % name, b"", module)
+        module = re.sub(rb"%s(?![\w$.])" % name, renamed, module)
+    return module
 
 
 def _device_side(options: CompileOptions) -> list[str]:

@@ -26,18 +26,18 @@ _EMIT = (
 )
 
 
-def precompiled_prelude(command: Sequence[str]) -> Path:
-    """The prelude as the clang of `command` would parse it, made if it is missing or stale."""
+def prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
+    """Flags that give the clang of `command` the prelude, precompiled if missing or stale."""
     folder = cache.build_dir() / "precompiled"
     folder.mkdir(exist_ok=True)
     key = cache.make_key(command, cache.stamp(command[:1]), header_environment())
     header = folder / f"{key}.pch"
-    if not _is_current(header):
+    if afresh or not _is_current(header):
         with locked(header.with_suffix(".lock")):
-            if not _is_current(header):
+            if afresh or not _is_current(header):
                 _precompile(command, header)
                 _forget_oldest(folder)
-    return header
+    return ["-Xclang", "-include-pch", "-Xclang", str(header)]
 
 
 def _is_current(header: Path) -> bool:
