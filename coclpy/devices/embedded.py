@@ -36,25 +36,32 @@ _LINKER_INPUTS = (
 
 @contextmanager
 def offered_to_loader() -> Iterator[None]:
-    """pyopencl's loader leaves the driver out unless `OCL_ICD_VENDORS` is a folder that exists."""
-    vendors = os.environ.get("OCL_ICD_VENDORS")
-    if not vendors or os.path.isdir(vendors) or not embedded_driver():
-        yield
-        return
+    """Works around pyopencl's loader while it first reads the environment.
+
+    It leaves the embedded driver out unless `OCL_ICD_VENDORS` is a folder that exists, and it
+    corrupts the heap if `OCL_ICD_FILENAMES` is set but empty.
+    """
     before = {name: os.environ.get(name) for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES")}
-    drivers = [before["OCL_ICD_FILENAMES"]]
-    with suppress(OSError, ValueError):
-        drivers += Path(vendors).read_text().splitlines()[:1] if vendors.endswith(".icd") else []
-    os.environ["OCL_ICD_VENDORS"] = os.path.dirname(embedded_driver())
-    os.environ["OCL_ICD_FILENAMES"] = os.pathsep.join(filter(None, drivers))
+    vendors, drivers = before["OCL_ICD_VENDORS"], [before["OCL_ICD_FILENAMES"]]
+    if vendors and not os.path.isdir(vendors) and embedded_driver():
+        if vendors.endswith(".icd"):
+            with suppress(OSError, ValueError):
+                drivers += Path(vendors).read_text().splitlines()[:1]
+        vendors = os.path.dirname(__file__)
+    filenames = os.pathsep.join(filter(None, drivers)) or None
+    _set_environment({"OCL_ICD_VENDORS": vendors, "OCL_ICD_FILENAMES": filenames})
     try:
         yield
     finally:
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
+        _set_environment(before)
+
+
+def _set_environment(values: dict[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is None:
+            os.environ.pop(name, None)
+        elif value != os.environ.get(name):
+            os.environ[name] = value
 
 
 def is_embedded(platform: cl.Platform) -> bool:

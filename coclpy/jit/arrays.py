@@ -33,9 +33,7 @@ def as_host_array(value: Any, label: str) -> HostArray:
             return np.asarray(memoryview(value))
         except TypeError:
             pass
-    raise ArgumentError(
-        f"{label} takes an array, or None for a null pointer; got {describe(value)}"
-    )
+    raise ArgumentError(f"{label} takes an array; got {describe(value)}")
 
 
 def check_array(slot: PointerSlot, array: Array | HostArray, *, lenient: bool) -> None:

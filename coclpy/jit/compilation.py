@@ -14,10 +14,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coclpy import cache
+from coclpy import cache, processes
 from coclpy.driver.command_line import compile_options
+from coclpy.driver.translation import load_compiler
+from coclpy.errors import CompileError
+from coclpy.frontend.instantiate import compile_instances
 from coclpy.frontend.options import FULL_DEBUG_INFO, CompileOptions
 from coclpy.frontend.sources import Source
+from coclpy.jit import nvrtc
 from coclpy.jit.debug_info import Declarations, read_declarations
 from coclpy.jit.errors import ArgumentError
 from coclpy.jit.signatures import Signature
@@ -40,9 +44,10 @@ class Request(NamedTuple):
     def of(source: str | os.PathLike[str], options: Sequence[str]) -> Request:
         if isinstance(options, str) or not all(isinstance(word, str) for word in options):
             raise ArgumentError(f'options must be strings, as in ("-DN=4",); got {options!r}')
-        settings = compile_options([part for word in options for part in _split(word)])
+        text, words = nvrtc.apply_options(_read(source), options)
+        settings = compile_options(words)
         flags = (*settings.clang_flags, *FULL_DEBUG_INFO)
-        return Request(_read(source), dataclasses.replace(settings, clang_flags=flags))
+        return Request(text, dataclasses.replace(settings, clang_flags=flags))
 
 
 class Unit(NamedTuple):
@@ -50,12 +55,6 @@ class Unit(NamedTuple):
 
     bundle: Bundle
     declarations: Declarations
-
-
-def _split(word: str) -> list[str]:
-    """NVRTC takes an option and its value as one string, as in `-D N=4`."""
-    spaced = re.fullmatch(r"\s*(-[DIU]|--[-\w]+)\s+(.*)", word, re.DOTALL)
-    return list(spaced.groups()) if spaced else [word]
 
 
 def _read(source: str | os.PathLike[str]) -> Source:
@@ -112,13 +111,19 @@ class _Lowered(NamedTuple):
     inputs: cache.Inputs
 
 
-def _lower(request: Request, names: Sequence[str]) -> _Lowered:
-    from coclpy import processes
-    from coclpy.driver.translation import load_compiler
-    from coclpy.frontend.instantiate import compile_instances
+def _run_clang(request: Request, names: Sequence[str]) -> tuple[str, tuple[str, ...], cache.Inputs]:
+    try:
+        return compile_instances(request.source, request.options, names)
+    except CompileError as error:
+        renamed = nvrtc.with_own_typedefs(request.source)
+        if "typedef redefinition" not in str(error) or renamed == request.source:
+            raise
+    return compile_instances(renamed, request.options, names)
 
+
+def _lower(request: Request, names: Sequence[str]) -> _Lowered:
     with processes.pool() as pool:
-        compiling = pool.submit(compile_instances, request.source, request.options, names)
+        compiling = pool.submit(_run_clang, request, names)
         load_compiler()
         text, symbols, inputs = compiling.result()
     declarations = read_declarations(text)
@@ -137,12 +142,10 @@ def _lower(request: Request, names: Sequence[str]) -> _Lowered:
 
 def declared_types(request: Request, name: str) -> Declarations:
     """The declarations of the source with `name` as a type that one of them reaches."""
-    from coclpy.frontend.clang import device_ir
-
     probe = f'\n#line 1 "<type name>"\nusing __coclpy_type = {name};\n'
     probe += "__device__ __coclpy_type *__coclpy_typed;\n"
     source = request.source._replace(text=request.source.text + probe.encode())
-    return read_declarations(device_ir(source, request.options))
+    return read_declarations(_run_clang(request._replace(source=source), ())[0])
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,10 @@ class ElementwiseKernel:
         where: tuple[int, cl.CommandQueue | None],
     ) -> None:
         operands, arguments, copies = [], [], []
+        outputs = values[len(self._inputs) :]
         for parameter, value, dtype in zip(self._parameters, values, dtypes, strict=True):
+            if not parameter.is_output and not parameter.is_raw:
+                value = _apart_from(outputs, value)
             if isinstance(value, np.ndarray) and not value.flags.c_contiguous:
                 original, value = value, np.ascontiguousarray(value)
                 copies += [(original, value)] if parameter.is_output else []
@@ -200,6 +203,35 @@ def _describe(
     strides = [0 if n == 1 else step for n, step in zip(value.shape, value.strides, strict=True)]
     broadcast = geometry(shape, [0] * (len(shape) - value.ndim) + strides)
     return Operand(dtype, Access.STRIDED), [_first_element(value), broadcast]
+
+
+def _apart_from(outputs: list[Any], value: Any) -> Any:
+    """An input, copied if one element's output could overwrite another element's input."""
+    for output in outputs:
+        if isinstance(value, np.ndarray) and isinstance(output, np.ndarray):
+            is_same = value.__array_interface__ == output.__array_interface__
+            if not is_same and np.may_share_memory(value, output):
+                return value.copy()
+        elif isinstance(value, Array) and isinstance(output, Array):
+            is_same = _view_of(value) == _view_of(output)
+            if not is_same and value.base_data is output.base_data and value.size:
+                return _on_copied_buffer(value)
+    return value
+
+
+def _view_of(array: Array) -> tuple[object, ...]:
+    return array.offset, array.shape, array.strides
+
+
+def _on_copied_buffer(array: Array) -> Any:
+    """The same view of a copy of the bytes that it spans. pyopencl cannot copy with strides."""
+    reach = [(n - 1) * step for n, step in zip(array.shape, array.strides, strict=True)]
+    before = -sum(step for step in reach if step < 0)
+    size = sum(map(abs, reach)) + array.dtype.itemsize
+    span = array._new_with_changes(
+        array.base_data, array.offset - before, (size,), np.dtype(np.uint8), (1,)
+    ).copy(sessions.queue_of(array))
+    return span._new_with_changes(span.base_data, before, array.shape, array.dtype, array.strides)
 
 
 def _first_element(array: Any) -> Any:

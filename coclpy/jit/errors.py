@@ -13,6 +13,10 @@ class LaunchError(CoclpyError, RuntimeError):
     """A kernel could not be started, or failed on the device, as by an `assert`."""
 
 
+class DeviceMemoryError(CoclpyError, MemoryError):
+    """The device cannot hold an array."""
+
+
 class UnknownNameError(CoclpyError, AttributeError, KeyError):
     """A module has no kernel or variable of that name, or has several."""
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy.jit.errors import LaunchError
+from coclpy.jit.errors import DeviceMemoryError, LaunchError
 
 MAX_SLABS = 12
 FIRST_ADDRESS = 1 << 40
@@ -102,7 +102,14 @@ class Place(NamedTuple):
 
 def new_buffer(context: cl.Context, size: int) -> cl.Buffer:
     """A buffer with room to spare, so that the end of its array is never the start of another."""
-    buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE, size + _GUARD_BYTES)
+    try:
+        buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE, size + _GUARD_BYTES)
+    except cl.Error as error:
+        device = context.devices[0]
+        raise DeviceMemoryError(
+            f"cannot allocate {size} bytes on {device.name}, which has {device.global_mem_size} "
+            f"and allows {device.max_mem_alloc_size - _GUARD_BYTES} in one array"
+        ) from error
     Region(buffer, is_padded=True)
     return buffer
 

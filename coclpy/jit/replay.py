@@ -1,4 +1,4 @@
-"""Repeats a launch on other device arrays and numbers of the same kinds, at little cost.
+"""Repeats a launch on other device arrays and values of the same kinds, at little cost.
 
 A replay decides nothing and explains nothing. At the first thing that it does not expect it gives
 up, and `launch` does the work or raises the error.
@@ -16,8 +16,10 @@ from pyopencl.array import Array
 
 from coclpy.jit import sessions
 from coclpy.jit.arguments import ADDRESS, Arguments
-from coclpy.jit.cuda_types import CudaType, DType, Pointer, Scalar
+from coclpy.jit.cuda_types import CudaType, DType, Pointer, Scalar, holds_pointers
+from coclpy.jit.errors import ArgumentError
 from coclpy.jit.launch import recorder
+from coclpy.jit.packing import Packer
 from coclpy.manifest import ArgumentKind, KernelArgument
 
 _BOOLEANS: frozenset[type] = frozenset({bool, np.bool_})
@@ -38,9 +40,10 @@ _NUMBERS: dict[tuple[str, int], tuple[frozenset[type], struct.Struct]] = {
 _OUT_OF_ORDER = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
 
 
-class _Number(NamedTuple):
+class _Value(NamedTuple):
     position: int
-    types: frozenset[type]
+    types: frozenset[type] | None
+    """None where `pack` checks for itself."""
     pack: Callable[[Any], bytes]
     cell: int
     """0 for a parameter that the kernel ignores, which is checked all the same."""
@@ -78,6 +81,19 @@ def record(arguments: Arguments, given: Sequence[Any]) -> Replay | None:
     return replay if all(added) else None
 
 
+def _packer(cuda_type: CudaType) -> tuple[frozenset[type] | None, Callable[[Any], bytes]]:
+    if isinstance(cuda_type, Scalar) and (cuda_type.kind, cuda_type.size) in _NUMBERS:
+        types, layout = _NUMBERS[cuda_type.kind, cuda_type.size]
+        return types, layout.pack
+
+    def pack(value: object) -> bytes:
+        packer = Packer(cuda_type.size)
+        packer.put(cuda_type, value, 0, "")
+        return bytes(packer.data)
+
+    return None, pack
+
+
 class Replay:
     """Holds OpenCL arguments as pyopencl takes them in bulk: in lists of index, value, index...
 
@@ -94,7 +110,7 @@ class Replay:
             values += (index, value)
             self._cells.append(len(values) - 1)
         self._count = len(compiled.signature.parameters)
-        self._numbers: list[_Number] = []
+        self._values: list[_Value] = []
         self._arrays: list[_Array] = []
         self._nulls: list[int] = []
         kinds = (ArgumentKind.VARIABLE, ArgumentKind.HEAP, ArgumentKind.LOCKS)
@@ -116,10 +132,9 @@ class Replay:
         )
         listed = arguments.plan.form.arguments
         index = listed.index(wanted) if wanted in listed else None
-        if isinstance(cuda_type, Scalar) and (cuda_type.kind, cuda_type.size) in _NUMBERS:
-            types, layout = _NUMBERS[cuda_type.kind, cuda_type.size]
+        if not holds_pointers(cuda_type):
             cell = 0 if index is None else self._cells[index]
-            self._numbers.append(_Number(position, types, layout.pack, cell))
+            self._values.append(_Value(position, *_packer(cuda_type), cell))
         elif is_pointer and value is None:
             self._nulls.append(position)
         elif isinstance(cuda_type, Pointer) and isinstance(value, Array) and value.size:
@@ -149,14 +164,14 @@ class Replay:
             return False
         objects, values = self._objects.copy(), self._bytes.copy()
         try:
-            for position, types, pack, cell in self._numbers:
-                if type(given[position]) not in types:
+            for position, types, pack, cell in self._values:
+                if types and type(given[position]) not in types:
                     return False
                 packed = pack(given[position])
                 if cell:
                     values[cell] = packed
             event_lists = self._put_arrays(given, objects, values)
-        except (AttributeError, OverflowError, struct.error):
+        except (ArgumentError, AttributeError, OverflowError, struct.error):
             return False
         if event_lists is None or not self._goes_to_same_queue(given):
             return False

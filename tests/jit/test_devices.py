@@ -1,6 +1,7 @@
 """Python and the shim see the same devices; `coclpy devices` and `coclpy selftest`."""
 
 import json
+import os
 import shutil
 
 from coclpy import conformance
@@ -62,7 +63,9 @@ def test_devices_command(coclpy_command):
     assert listed.count("[default]") == 1
     for words in ("double, in software", "64-bit atomics, with", "over 256 threads", "over 32 KB"):
         assert words in listed
-    rows = json.loads(coclpy_command("devices", "--json").stdout)
+    # An empty list would crash pyopencl's loader.
+    drivers = {"OCL_ICD_FILENAMES": os.environ.get("OCL_ICD_FILENAMES", "")}
+    rows = json.loads(coclpy_command("devices", "--json", env=drivers).stdout)
     assert [row["name"] for row in rows] == [each.capabilities.name for each in list_devices()]
     refused = coclpy_command("devices", env={"COCLPY_WARPS": "wide"}, status=1).stderr
     assert "must be one of: native, local, loops" in refused

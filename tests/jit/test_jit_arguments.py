@@ -40,10 +40,10 @@ __global__ void saxpy(float a, const float *x, float *y, int n) {
 __global__ void numbers(double *out, bool flag, signed char small, unsigned short medium,
                         size_t large, double real, __half half, complex<float> z, float4 v,
                         const __half *halves, complex<double> *zs, const float4 *vs,
-                        const int *maybe) {
+                        const int *maybe, __int128 wide) {
   const double seen[] = {double(flag), double(small), double(medium), double(large), real,
                          float(half), z.real(), z.imag(), v.w, float(halves[1]), vs[1].y,
-                         double(maybe ? *maybe : -1)};
+                         double(maybe ? *maybe : long(wide >> 64))};
   for (int i = 0; i < 12; ++i) out[i] = seen[i];
   zs[0] = conj(zs[1]);
 }
@@ -158,13 +158,13 @@ def test_every_kind_of_number(module):
     out, zs = np.zeros(12), np.array([0, 1 + 2j])
     halves, vectors = np.array([0, 0.25], np.float16), floats().reshape(2, 4)
     values = (True, -128, 65535, 2**63, 0.1, 1.5, 3 - 4j, (0, 0, 0, 9))
-    module.numbers[1, 1](out, *values, halves, zs, vectors, None)
+    module.numbers[1, 1](out, *values, halves, zs, vectors, None, -(2**64))
     assert list(out) == [1, -128, 65535, 2.0**63, 0.1, 1.5, 3, -4, 9, 0.25, 5, -1]
     assert zs[0] == 1 - 2j
-    module.numbers[1, 1](out, *values, halves, zs, vectors, array.array("i", [7]))
+    module.numbers[1, 1](out, *values, halves, zs, vectors, array.array("i", [7]), 0)
     assert out[11] == 7
     with pytest.raises(coclpy.ArgumentError, match="'vs': 6 values"):
-        module.numbers[1, 1](out, *values, halves, zs, floats(6), None)
+        module.numbers[1, 1](out, *values, halves, zs, floats(6), None, 0)
 
 
 def test_struct_dtypes_come_from_the_source(module):

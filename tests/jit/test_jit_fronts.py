@@ -32,6 +32,17 @@ def test_raw_kernel_and_module():
     assert (list(z.get()), count[0]) == ([9, 10 - 1j], -4)
 
 
+def test_sources_written_for_nvrtc():
+    code = """
+    typedef unsigned long long uint64_t;
+    uint64_t line() { return __LINE__; }
+    extern "C" __global__ void count(uint64_t *total) { atomicAdd(total, line()); }
+    """
+    total = np.zeros(1, np.uint64)
+    coclpy.RawKernel(code, "count", ("-default-device",))((1,), (2,), (total,))
+    assert total[0] == 6
+
+
 def test_source_module():
     module = coclpy.SourceModule("""
     extern "C" {
@@ -59,6 +70,10 @@ def test_elementwise_broadcasts():
     assert squared(x, y, out) is out
     np.testing.assert_array_equal(out, (x - y) ** 2)
     np.testing.assert_array_equal(squared(np.float16([1, 2.5]), 2), np.float16([1, 0.25]))
+    for run in (np.arange(600, dtype=np.float32), coclpy.to_device(np.arange(600, dtype="f"))):
+        squared(run[::-1], run, run)
+        result = run if isinstance(run, np.ndarray) else run.get()
+        np.testing.assert_array_equal(result, (599 - 2 * np.arange(600)) ** 2)
     assert squared(x[:0], y).shape == (0, 4)
     with pytest.raises(coclpy.ArgumentError, match="'x' takes an array of float64; got float32"):
         squared(x, y.astype(np.float64))

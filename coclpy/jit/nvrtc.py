@@ -1,0 +1,39 @@
+"""Accepts what sources written for NVRTC, as CuPy's are, may do and nvcc would not allow."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from coclpy.frontend.sources import Source
+
+_DEVICE_BY_DEFAULT = ("-default-device", "--device-as-default-execution-space")
+_DEVICE_PRAGMA = b"#pragma clang force_cuda_host_device begin\n#line 1\n"
+_TYPEDEF = re.compile(
+    rb"^[ \t]*typedef [\w \t]*?\b(u?int\w*_t|s?size_t|ptrdiff_t|ulong)[ \t]*;", re.MULTILINE
+)
+
+
+def apply_options(source: Source, options: Sequence[str]) -> tuple[Source, list[str]]:
+    """Gives the source with NVRTC's own options applied, and the rest as nvcc's words."""
+    words = [word for option in options for word in _split(option)]
+    if any(word in _DEVICE_BY_DEFAULT for word in words):
+        source = source._replace(text=_DEVICE_PRAGMA + source.text)
+    return source, [word for word in words if word not in _DEVICE_BY_DEFAULT]
+
+
+def _split(option: str) -> list[str]:
+    """An option and its value may come as one string, as in `-D N=4`."""
+    spaced = re.fullmatch(r"\s*(-[DIU]|--[-\w]+)\s+(.*)", option, re.DOTALL)
+    return list(spaced.groups()) if spaced else [option]
+
+
+def with_own_typedefs(source: Source) -> Source:
+    """NVRTC has no <stdint.h>, so sources define its names, often unlike the C library."""
+
+    def rename(found: re.Match[bytes]) -> bytes:
+        before = source.text[: found.start()].removeprefix(_DEVICE_PRAGMA)
+        line = before.count(b"\n") + 1
+        return b"#define %s __own_%s\n#line %d\n%s" % (found[1], found[1], line, found[0])
+
+    return source._replace(text=_TYPEDEF.sub(rename, source.text))
