@@ -17,20 +17,31 @@ _THREE = ("float", "float", "float")
 _SCALED = ("float", "int")
 
 _BUILT_IN = {
-    _ONE: "logb cbrt expm1 log1p asin acos atan sinh cosh asinh acosh atanh erfc lgamma",
-    _TWO: "fmod remainder nextafter atan2 hypot",
+    _ONE: "logb cbrt expm1 asinh acosh atanh lgamma",
+    _TWO: "fmod remainder nextafter hypot",
     _SCALED: "ldexp pown",
 }
 _REPLACED_IN_BUNDLES = {
     _ONE: "fabs floor ceil trunc round rint rsqrt exp exp2 exp10 log log2 log10 "
-    "sin cos tan sinpi cospi tanh erf tgamma",
-    _TWO: "copysign fmin fmax pow",
+    "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc tgamma",
+    _TWO: "copysign fmin fmax pow atan2",
     _THREE: "fma",
 }
 _ONLY_OURS = {
-    _ONE: "sqrt rcbrt erfinv erfcinv normcdf normcdfinv",
+    _ONE: "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
     _TWO: "minimum maximum",
 }
+
+_BY_MAX_ERROR = {
+    1: "cbrt rcbrt expm1 log log2 log1p sinpi cospi",
+    2: "rsqrt exp exp2 exp10 log10 sin cos asin acos atan cosh tanh erf erfinv",
+    3: "hypot atan2 sinh asinh atanh",
+    4: "tan acosh pow powi erfc erfcx erfcinv",
+    5: "normcdf normcdfinv tgamma",
+    6: "lgamma",
+}
+# CUDA's bounds, in steps from the correctly rounded result. Other functions are exact.
+MAX_ERROR = {name: steps for steps, names in _BY_MAX_ERROR.items() for name in names.split()}
 
 _LLVM_SAME_NAME = (
     "fabs sqrt floor ceil trunc round exp exp2 exp10 log log2 log10 sin cos tan "

@@ -22,7 +22,8 @@ struct Channels {
     enum { count = number };                    \
   };
 #define __COCLPY_CHANNELS(vector, T) \
-  __COCLPY_CHANNELS_OF(vector, T, 1) __COCLPY_CHANNELS_OF(vector, T, 2) __COCLPY_CHANNELS_OF(vector, T, 4)
+  __COCLPY_CHANNELS_OF(vector, T, 1) \
+  __COCLPY_CHANNELS_OF(vector, T, 2) __COCLPY_CHANNELS_OF(vector, T, 4)
 __COCLPY_VECTOR_FAMILIES(__COCLPY_CHANNELS)
 #undef __COCLPY_CHANNELS
 #undef __COCLPY_CHANNELS_OF
@@ -31,8 +32,9 @@ template <class T>
 constexpr cudaChannelFormatKind kind_of(const T*) { return cudaChannelFormatKindNone; }
 #define __COCLPY_KIND(T, kind) \
   constexpr cudaChannelFormatKind kind_of(const T*) { return kind; }
-#define __COCLPY_INTEGER_KINDS(T) \
-  __COCLPY_KIND(signed T, cudaChannelFormatKindSigned) __COCLPY_KIND(unsigned T, cudaChannelFormatKindUnsigned)
+#define __COCLPY_INTEGER_KINDS(T)                      \
+  __COCLPY_KIND(signed T, cudaChannelFormatKindSigned) \
+  __COCLPY_KIND(unsigned T, cudaChannelFormatKindUnsigned)
 __COCLPY_INTEGER_KINDS(char) __COCLPY_INTEGER_KINDS(short) __COCLPY_INTEGER_KINDS(int)
 __COCLPY_KIND(char, (char)-1 < 1 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
 __COCLPY_KIND(float, cudaChannelFormatKindFloat)
@@ -53,11 +55,14 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
                                   __coclpy::kind_of((const Element*)nullptr));
 }
 
-#define __COCLPY_HALF_FORMAT(suffix, count)                                    \
-  inline cudaChannelFormatDesc cudaCreateChannelDescHalf##suffix() {           \
-    return __coclpy::channel_format(count, 16, cudaChannelFormatKindFloat);    \
+#define __COCLPY_HALF_FORMAT(suffix, count)                                 \
+  inline cudaChannelFormatDesc cudaCreateChannelDescHalf##suffix() {        \
+    return __coclpy::channel_format(count, 16, cudaChannelFormatKindFloat); \
   }
-__COCLPY_HALF_FORMAT(, 1) __COCLPY_HALF_FORMAT(1, 1) __COCLPY_HALF_FORMAT(2, 2) __COCLPY_HALF_FORMAT(4, 4)
+__COCLPY_HALF_FORMAT(, 1)
+__COCLPY_HALF_FORMAT(1, 1)
+__COCLPY_HALF_FORMAT(2, 2)
+__COCLPY_HALF_FORMAT(4, 4)
 #undef __COCLPY_HALF_FORMAT
 
 #endif

@@ -12,6 +12,8 @@ __COCLPY_EFFECT void __coclpy_unsupported_synchronisation_of_the_whole_grid();
 __COCLPY_EFFECT void __coclpy_unsupported_synchronisation_of_a_tile_wider_than_a_warp();
 
 namespace cooperative_groups {
+// CCCL declares the groups itself, in a namespace of this name.
+namespace __v1 {
 
 namespace details {
 
@@ -311,6 +313,8 @@ __COCLPY_DEVICE auto invoke_one_broadcast(const Group& group, Function&& functio
   return group.shfl(result, 0);
 }
 
+}  // namespace __v1
+using namespace __v1;
 }  // namespace cooperative_groups
 
 #endif

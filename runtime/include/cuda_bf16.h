@@ -3,7 +3,7 @@
 #define __CUDA_BF16_H__
 #define __CUDA_BF16_TYPES_EXIST__
 
-#include "vector_functions.h"
+#include "cuda_fp16.h"
 
 #define __COCLPY_TYPE(suffix) __nv_bfloat16##suffix
 #define __COCLPY_NAME(prefix, suffix) prefix##bfloat16##suffix

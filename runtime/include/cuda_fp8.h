@@ -36,20 +36,21 @@ __COCLPY_HOST_DEVICE float from_fp8(unsigned bits, __nv_fp8_interpretation_t for
   if (format == __NV_E5M2) return HalfFormat::widen((unsigned short)(bits << 8));
   // As a half with the same fields, the value is 256 times too small.
   const unsigned size = bits & 0x7f;
-  return 256 * HalfFormat::widen((unsigned short)(size == 0x7f ? 0x7fff : (bits & 0x80) << 8 | size << 7));
+  return 256 * HalfFormat::widen(
+                   (unsigned short)(size == 0x7f ? 0x7fff : (bits & 0x80) << 8 | size << 7));
 }
 
 }  // namespace __coclpy
 
-#define __COCLPY_TO_FP8(name, T, pair_name, Pair, Part)                                            \
-  __COCLPY_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(                                \
-      T x, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {                       \
-    return (__nv_fp8_storage_t)__coclpy::to_fp8(__coclpy::unpack(x), saturation, format);          \
-  }                                                                                                \
-  __COCLPY_HOST_DEVICE __nv_fp8x2_storage_t __nv_cvt_##pair_name##_to_fp8x2(                       \
-      Pair v, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {                    \
-    return (__nv_fp8x2_storage_t)(__nv_cvt_##name##_to_fp8(Part{v.x}, saturation, format) |        \
-                                  __nv_cvt_##name##_to_fp8(Part{v.y}, saturation, format) << 8);   \
+#define __COCLPY_TO_FP8(name, T, pair_name, Pair, Part)                                          \
+  __COCLPY_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(                              \
+      T x, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {                     \
+    return (__nv_fp8_storage_t)__coclpy::to_fp8(__coclpy::unpack(x), saturation, format);        \
+  }                                                                                              \
+  __COCLPY_HOST_DEVICE __nv_fp8x2_storage_t __nv_cvt_##pair_name##_to_fp8x2(                     \
+      Pair v, __nv_saturation_t saturation, __nv_fp8_interpretation_t format) {                  \
+    return (__nv_fp8x2_storage_t)(__nv_cvt_##name##_to_fp8(Part{v.x}, saturation, format) |      \
+                                  __nv_cvt_##name##_to_fp8(Part{v.y}, saturation, format) << 8); \
   }
 __COCLPY_TO_FP8(double, double, double2, double2, double)
 __COCLPY_TO_FP8(float, float, float2, float2, float)
@@ -68,54 +69,59 @@ __COCLPY_HOST_DEVICE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t
 
 #define __COCLPY_FP8_FROM(x) __coclpy::to_fp8(__coclpy::unpack(x), __NV_SATFINITE, __format)
 #define __COCLPY_FP8_AT(index) __coclpy::from_fp8(__x >> 8 * index, __format)
-#define __COCLPY_FP8_TO_INTEGER(T) \
-  explicit __COCLPY_HOST_DEVICE operator T() const { return __coclpy::saturating_cast<T>(float(*this)); }
-#define __COCLPY_FP8_TO_INTEGERS(T) __COCLPY_FP8_TO_INTEGER(signed T) __COCLPY_FP8_TO_INTEGER(unsigned T)
+#define __COCLPY_FP8_TO_INTEGER(T)                     \
+  explicit __COCLPY_HOST_DEVICE operator T() const {   \
+    return __coclpy::saturating_cast<T>(float(*this)); \
+  }
+#define __COCLPY_FP8_TO_INTEGERS(T) \
+  __COCLPY_FP8_TO_INTEGER(signed T) __COCLPY_FP8_TO_INTEGER(unsigned T)
 
-#define __COCLPY_FP8_TYPES(name, format)                                                           \
-  struct __nv_fp8_##name {                                                                         \
-    static constexpr __nv_fp8_interpretation_t __format = format;                                  \
-    __nv_fp8_storage_t __x;                                                                        \
-    __nv_fp8_##name() = default;                                                                   \
-    template <class T>                                                                             \
-    explicit __COCLPY_HOST_DEVICE __nv_fp8_##name(T x) : __x(__COCLPY_FP8_FROM(x)) {}              \
-    explicit __COCLPY_HOST_DEVICE operator float() const { return __COCLPY_FP8_AT(0); }            \
-    explicit __COCLPY_HOST_DEVICE operator double() const { return float(*this); }                 \
-    explicit __COCLPY_HOST_DEVICE operator __half() const { return __float2half(float(*this)); }   \
-    explicit __COCLPY_HOST_DEVICE operator __nv_bfloat16() const {                                 \
-      return __float2bfloat16(float(*this));                                                       \
-    }                                                                                              \
-    explicit __COCLPY_HOST_DEVICE operator bool() const { return (__x & 0x7f) != 0; }              \
-    __COCLPY_FP8_TO_INTEGER(char) __COCLPY_FP8_TO_INTEGERS(char) __COCLPY_FP8_TO_INTEGERS(short)   \
-    __COCLPY_FP8_TO_INTEGERS(int) __COCLPY_FP8_TO_INTEGERS(long)                                   \
-    __COCLPY_FP8_TO_INTEGERS(long long)                                                            \
-  };                                                                                               \
-  struct __nv_fp8x2_##name {                                                                       \
-    static constexpr __nv_fp8_interpretation_t __format = format;                                  \
-    __nv_fp8x2_storage_t __x;                                                                      \
-    __nv_fp8x2_##name() = default;                                                                 \
-    template <class Pair, class = decltype(Pair::y)>                                               \
-    explicit __COCLPY_HOST_DEVICE __nv_fp8x2_##name(Pair v)                                        \
-        : __x(__COCLPY_FP8_FROM(v.x) | __COCLPY_FP8_FROM(v.y) << 8) {}                             \
-    explicit __COCLPY_HOST_DEVICE operator float2() const {                                        \
-      return {__COCLPY_FP8_AT(0), __COCLPY_FP8_AT(1)};                                             \
-    }                                                                                              \
-    explicit __COCLPY_HOST_DEVICE operator __half2() const { return __float22half2_rn(float2(*this)); } \
-  };                                                                                               \
-  struct __nv_fp8x4_##name {                                                                       \
-    static constexpr __nv_fp8_interpretation_t __format = format;                                  \
-    __nv_fp8x4_storage_t __x;                                                                      \
-    __nv_fp8x4_##name() = default;                                                                 \
-    template <class Pair>                                                                          \
-    explicit __COCLPY_HOST_DEVICE __nv_fp8x4_##name(Pair low, Pair high)                           \
-        : __x(__nv_fp8x2_##name(low).__x | (unsigned)__nv_fp8x2_##name(high).__x << 16) {}         \
-    template <class Four, class = decltype(Four::w)>                                               \
-    explicit __COCLPY_HOST_DEVICE __nv_fp8x4_##name(Four v)                                        \
-        : __x(__COCLPY_FP8_FROM(v.x) | __COCLPY_FP8_FROM(v.y) << 8 |                               \
-              __COCLPY_FP8_FROM(v.z) << 16 | __COCLPY_FP8_FROM(v.w) << 24) {}                      \
-    explicit __COCLPY_HOST_DEVICE operator float4() const {                                        \
-      return {__COCLPY_FP8_AT(0), __COCLPY_FP8_AT(1), __COCLPY_FP8_AT(2), __COCLPY_FP8_AT(3)};     \
-    }                                                                                              \
+#define __COCLPY_FP8_TYPES(name, format)                                                         \
+  struct __nv_fp8_##name {                                                                       \
+    static constexpr __nv_fp8_interpretation_t __format = format;                                \
+    __nv_fp8_storage_t __x;                                                                      \
+    __nv_fp8_##name() = default;                                                                 \
+    template <class T>                                                                           \
+    explicit __COCLPY_HOST_DEVICE __nv_fp8_##name(T x) : __x(__COCLPY_FP8_FROM(x)) {}            \
+    explicit __COCLPY_HOST_DEVICE operator float() const { return __COCLPY_FP8_AT(0); }          \
+    explicit __COCLPY_HOST_DEVICE operator double() const { return float(*this); }               \
+    explicit __COCLPY_HOST_DEVICE operator __half() const { return __float2half(float(*this)); } \
+    explicit __COCLPY_HOST_DEVICE operator __nv_bfloat16() const {                               \
+      return __float2bfloat16(float(*this));                                                     \
+    }                                                                                            \
+    explicit __COCLPY_HOST_DEVICE operator bool() const { return (__x & 0x7f) != 0; }            \
+    __COCLPY_FP8_TO_INTEGER(char)                                                                \
+    __COCLPY_FP8_TO_INTEGERS(char) __COCLPY_FP8_TO_INTEGERS(short) __COCLPY_FP8_TO_INTEGERS(int) \
+    __COCLPY_FP8_TO_INTEGERS(long) __COCLPY_FP8_TO_INTEGERS(long long)                           \
+  };                                                                                             \
+  struct __nv_fp8x2_##name {                                                                     \
+    static constexpr __nv_fp8_interpretation_t __format = format;                                \
+    __nv_fp8x2_storage_t __x;                                                                    \
+    __nv_fp8x2_##name() = default;                                                               \
+    template <class Pair, class = decltype(Pair::y)>                                             \
+    explicit __COCLPY_HOST_DEVICE __nv_fp8x2_##name(Pair v)                                      \
+        : __x(__COCLPY_FP8_FROM(v.x) | __COCLPY_FP8_FROM(v.y) << 8) {}                           \
+    explicit __COCLPY_HOST_DEVICE operator float2() const {                                      \
+      return {__COCLPY_FP8_AT(0), __COCLPY_FP8_AT(1)};                                           \
+    }                                                                                            \
+    explicit __COCLPY_HOST_DEVICE operator __half2() const {                                     \
+      return __float22half2_rn(float2(*this));                                                   \
+    }                                                                                            \
+  };                                                                                             \
+  struct __nv_fp8x4_##name {                                                                     \
+    static constexpr __nv_fp8_interpretation_t __format = format;                                \
+    __nv_fp8x4_storage_t __x;                                                                    \
+    __nv_fp8x4_##name() = default;                                                               \
+    template <class Pair>                                                                        \
+    explicit __COCLPY_HOST_DEVICE __nv_fp8x4_##name(Pair low, Pair high)                         \
+        : __x(__nv_fp8x2_##name(low).__x | (unsigned)__nv_fp8x2_##name(high).__x << 16) {}       \
+    template <class Four, class = decltype(Four::w)>                                             \
+    explicit __COCLPY_HOST_DEVICE __nv_fp8x4_##name(Four v)                                      \
+        : __x(__COCLPY_FP8_FROM(v.x) | __COCLPY_FP8_FROM(v.y) << 8 |                             \
+              __COCLPY_FP8_FROM(v.z) << 16 | __COCLPY_FP8_FROM(v.w) << 24) {}                    \
+    explicit __COCLPY_HOST_DEVICE operator float4() const {                                      \
+      return {__COCLPY_FP8_AT(0), __COCLPY_FP8_AT(1), __COCLPY_FP8_AT(2), __COCLPY_FP8_AT(3)};   \
+    }                                                                                            \
   };
 __COCLPY_FP8_TYPES(e4m3, __NV_E4M3)
 __COCLPY_FP8_TYPES(e5m2, __NV_E5M2)

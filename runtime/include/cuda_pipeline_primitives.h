@@ -10,7 +10,8 @@
 __COCLPY_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t size,
                                              size_t zeros = 0) {
   if (zeros != 0) {
-    for (size_t i = 0; i < size; ++i) ((char*)to)[i] = i + zeros < size ? ((const char*)from)[i] : 0;
+    for (size_t i = 0; i < size; ++i)
+      ((char*)to)[i] = i + zeros < size ? ((const char*)from)[i] : 0;
   } else if (size == 16) {
     *(uint4*)to = *(const uint4*)from;
   } else if (size == 8) {

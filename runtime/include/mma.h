@@ -70,25 +70,25 @@ __COCLPY_DEVICE unsigned own_row(int i) { return 8 * i + __coclpy::lane() / 4; }
 __COCLPY_DEVICE unsigned own_column(int i) { return i / 2 * 8 + __coclpy::lane() % 4 * 2 + i % 2; }
 
 // Where each of a lane's elements lies in the matrix.
-template <class Use, int M, int N, int K>
+template <class Use, int m, int n, int k>
 struct Share;
-template <int M, int N, int K>
-struct Share<matrix_a, M, N, K> {
-  enum { count = M / 8 * K };
-  static __COCLPY_DEVICE unsigned row(int i) { return own_row(i / K); }
-  static __COCLPY_DEVICE unsigned column(int i) { return i % K; }
+template <int m, int n, int k>
+struct Share<matrix_a, m, n, k> {
+  enum { count = m / 8 * k };
+  static __COCLPY_DEVICE unsigned row(int i) { return own_row(i / k); }
+  static __COCLPY_DEVICE unsigned column(int i) { return i % k; }
 };
-template <int M, int N, int K>
-struct Share<matrix_b, M, N, K> {
-  enum { count = N / 4 * K };
-  static __COCLPY_DEVICE unsigned row(int i) { return i % K; }
-  static __COCLPY_DEVICE unsigned column(int i) { return own_column(i / K); }
+template <int m, int n, int k>
+struct Share<matrix_b, m, n, k> {
+  enum { count = n / 4 * k };
+  static __COCLPY_DEVICE unsigned row(int i) { return i % k; }
+  static __COCLPY_DEVICE unsigned column(int i) { return own_column(i / k); }
 };
-template <int M, int N, int K>
-struct Share<accumulator, M, N, K> {
-  enum { count = M * N / 32 };
-  static __COCLPY_DEVICE int nth_row(int i) { return i / 2 % (M / 8); }
-  static __COCLPY_DEVICE int nth_column(int i) { return i / (M / 4) * 2 + i % 2; }
+template <int m, int n, int k>
+struct Share<accumulator, m, n, k> {
+  enum { count = m * n / 32 };
+  static __COCLPY_DEVICE int nth_row(int i) { return i / 2 % (m / 8); }
+  static __COCLPY_DEVICE int nth_column(int i) { return i / (m / 4) * 2 + i % 2; }
   static __COCLPY_DEVICE unsigned row(int i) { return own_row(nth_row(i)); }
   static __COCLPY_DEVICE unsigned column(int i) { return own_column(nth_column(i)); }
 };
@@ -117,54 +117,58 @@ template <class T>
 __COCLPY_DEVICE T start(T x) { return x; }
 
 // The result if it is finite, and otherwise the nearest that is, or 0 for NaN.
-__COCLPY_DEVICE int finite(long long x, int*) { return max(min(x, (long long)INT_MAX), (long long)INT_MIN); }
-__COCLPY_DEVICE float finite(float x, float largest) { return isnan(x) ? 0 : max(min(x, largest), -largest); }
+__COCLPY_DEVICE int finite(long long x, int*) {
+  return max(min(x, (long long)INT_MAX), (long long)INT_MIN);
+}
+__COCLPY_DEVICE float finite(float x, float largest) {
+  return isnan(x) ? 0 : max(min(x, largest), -largest);
+}
 __COCLPY_DEVICE float finite(float x, float*) { return finite(x, __FLT_MAX__); }
 __COCLPY_DEVICE float finite(float x, __half*) { return finite(x, 65504.0f); }
 __COCLPY_DEVICE double finite(double x, double*) { return x; }
 
 }  // namespace details
 
-template <class Use, int M, int N, int K, class T, class Layout = void>
+template <class Use, int m, int n, int k, class T, class Layout = void>
 struct fragment {
-  static_assert(M % 8 == 0 && N % 8 == 0, "no warp matrix has this shape");
+  static_assert(m % 8 == 0 && n % 8 == 0, "no warp matrix has this shape");
   typedef T element_type;
   typedef typename details::Element<T>::type storage_element_type;
   enum {
-    num_elements = details::Share<Use, M, N, K>::count,
+    num_elements = details::Share<Use, m, n, k>::count,
     num_storage_elements = num_elements,
   };
   __align__(8) storage_element_type x[num_elements];
 };
 
-template <class Use, int M, int N, int K, class T, class Layout>
-__COCLPY_DEVICE void fill_fragment(fragment<Use, M, N, K, T, Layout>& filled,
+template <class Use, int m, int n, int k, class T, class Layout>
+__COCLPY_DEVICE void fill_fragment(fragment<Use, m, n, k, T, Layout>& filled,
                                    const typename details::Element<T>::type& value) {
 #pragma unroll
   for (int i = 0; i < filled.num_elements; ++i) filled.x[i] = value;
 }
 
-template <class Use, int M, int N, int K, class T, class Layout>
-__COCLPY_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& loaded,
+template <class Use, int m, int n, int k, class T, class Layout>
+__COCLPY_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& loaded,
                                       const typename details::Element<T>::type* matrix,
                                       unsigned stride) {
   static_assert(!__is_same(Layout, void), "loading an accumulator needs a layout");
   const layout_t layout = __is_same(Layout, row_major) ? mem_row_major : mem_col_major;
-  details::load<details::Share<Use, M, N, K>>(loaded.x, matrix, stride, layout);
+  details::load<details::Share<Use, m, n, k>>(loaded.x, matrix, stride, layout);
 }
 
-template <int M, int N, int K, class T>
-__COCLPY_DEVICE void load_matrix_sync(fragment<accumulator, M, N, K, T>& loaded,
+template <int m, int n, int k, class T>
+__COCLPY_DEVICE void load_matrix_sync(fragment<accumulator, m, n, k, T>& loaded,
                                       const typename details::Element<T>::type* matrix,
                                       unsigned stride, layout_t layout) {
-  details::load<details::Share<accumulator, M, N, K>>(loaded.x, matrix, stride, layout);
+  details::load<details::Share<accumulator, m, n, k>>(loaded.x, matrix, stride, layout);
 }
 
-template <int M, int N, int K, class T>
+template <int m, int n, int k, class T>
 __COCLPY_DEVICE void store_matrix_sync(typename details::Element<T>::type* matrix,
-                                       const fragment<accumulator, M, N, K, T>& stored,
+                                       const fragment<accumulator, m, n, k, T>& stored,
                                        unsigned stride, layout_t layout) {
-  typedef details::Share<accumulator, M, N, K> Place;
+  typedef details::Share<accumulator, m, n, k> Place;
   __syncwarp();
 #pragma unroll
   for (int i = 0; i < Place::count; ++i)
@@ -172,20 +176,22 @@ __COCLPY_DEVICE void store_matrix_sync(typename details::Element<T>::type* matri
   __syncwarp();
 }
 
-template <int M, int N, int K, class D, class T, class LayoutA, class LayoutB, class C>
-__COCLPY_DEVICE void mma_sync(fragment<accumulator, M, N, K, D>& d,
-                              const fragment<matrix_a, M, N, K, T, LayoutA>& a,
-                              const fragment<matrix_b, M, N, K, T, LayoutB>& b,
-                              const fragment<accumulator, M, N, K, C>& c, bool saturate = false) {
-  typedef details::Share<accumulator, M, N, K> Place;
+template <int m, int n, int k, class Result, class T, class LayoutA, class LayoutB, class Addend>
+__COCLPY_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
+                              const fragment<matrix_a, m, n, k, T, LayoutA>& a,
+                              const fragment<matrix_b, m, n, k, T, LayoutB>& b,
+                              const fragment<accumulator, m, n, k, Addend>& c,
+                              bool saturate = false) {
+  typedef details::Share<accumulator, m, n, k> Place;
 #pragma unroll
   for (int i = 0; i < Place::count; ++i) {
-    auto sum = details::start(details::Element<C>::value(c.x[i]));
+    auto sum = details::start(details::Element<Addend>::value(c.x[i]));
 #pragma unroll
-    for (int k = 0; k < K; ++k)
-      sum = details::add_product(sum, details::Element<T>::value(a.x[Place::nth_row(i) * K + k]),
-                                 details::Element<T>::value(b.x[Place::nth_column(i) * K + k]));
-    d.x[i] = details::Element<D>::store(saturate ? details::finite(sum, (D*)nullptr) : sum);
+    for (int step = 0; step < k; ++step)
+      sum = details::add_product(sum, details::Element<T>::value(a.x[Place::nth_row(i) * k + step]),
+                                 details::Element<T>::value(b.x[Place::nth_column(i) * k + step]));
+    d.x[i] =
+        details::Element<Result>::store(saturate ? details::finite(sum, (Result*)nullptr) : sum);
   }
 }
 

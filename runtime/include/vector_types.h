@@ -10,10 +10,10 @@
   X(int, int) X(uint, unsigned int) X(long, long) X(ulong, unsigned long) X(longlong, long long) \
   X(ulonglong, unsigned long long) X(float, float) X(double, double)
 
-#define __COCLPY_VECTOR_TYPES(name, T)                                  \
-  typedef struct name##1 { T x; } name##1;                              \
-  typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; } name##2;  \
-  typedef struct name##3 { T x, y, z; } name##3;                        \
+#define __COCLPY_VECTOR_TYPES(name, T)                                 \
+  typedef struct name##1 { T x; } name##1;                             \
+  typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; } name##2; \
+  typedef struct name##3 { T x, y, z; } name##3;                       \
   typedef struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; } name##4;
 __COCLPY_VECTOR_FAMILIES(__COCLPY_VECTOR_TYPES)
 #undef __COCLPY_VECTOR_TYPES

@@ -34,8 +34,9 @@ inline int channel_count(const cudaChannelFormatDesc& format) {
                      format.w == format.z;
   const bool integer =
       format.f == cudaChannelFormatKindSigned || format.f == cudaChannelFormatKindUnsigned;
-  const bool known = (bits == 8 && integer) || ((bits == 16 || bits == 32) &&
-                                                (integer || format.f == cudaChannelFormatKindFloat));
+  const bool known =
+      (bits == 8 && integer) ||
+      ((bits == 16 || bits == 32) && (integer || format.f == cudaChannelFormatKindFloat));
   return alike && known ? count : 0;
 }
 

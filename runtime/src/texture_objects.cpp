@@ -75,7 +75,8 @@ cudaError_t set_sampling(Texture& texture, const cudaTextureDesc& sampling) {
   if (filters && !floats && !normalises) return cudaErrorInvalidFilterSetting;
   texture.sampling = sampling;
   const bool is_signed = texture.kind == cudaChannelFormatKindSigned;
-  if (normalises && !floats) texture.full_scale = (1 << (8 * texture.channel_bytes - is_signed)) - 1;
+  if (normalises && !floats)
+    texture.full_scale = (1 << (8 * texture.channel_bytes - is_signed)) - 1;
   for (int c = 0; c < texture.channel_count; ++c) {
     const float given = sampling.borderColor[c];
     const float scaled = std::clamp(given, is_signed ? -1.0f : 0.0f, 1.0f) * texture.full_scale;

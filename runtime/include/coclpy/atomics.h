@@ -2,30 +2,30 @@
 #pragma once
 #pragma clang system_header
 
-#include "../host_defines.h"
+#include "../vector_types.h"
 
-#define __COCLPY_ALL_SCOPES(prefix, T, name, parameters, ...)              \
-  prefix __COCLPY_DEVICE T name parameters { __VA_ARGS__; }                \
-  prefix __COCLPY_DEVICE T name##_block parameters { __VA_ARGS__; }        \
+#define __COCLPY_ALL_SCOPES(prefix, T, name, parameters, ...)       \
+  prefix __COCLPY_DEVICE T name parameters { __VA_ARGS__; }         \
+  prefix __COCLPY_DEVICE T name##_block parameters { __VA_ARGS__; } \
   prefix __COCLPY_DEVICE T name##_system parameters { __VA_ARGS__; }
-#define __COCLPY_ATOMIC(T, name, builtin) \
+#define __COCLPY_ATOMIC(T, name, builtin)               \
   __COCLPY_ALL_SCOPES(, T, name, (T* address, T value), \
                       return builtin(address, value, __ATOMIC_RELAXED))
-#define __COCLPY_ATOMIC_CAS(T)                                                               \
-  __COCLPY_ALL_SCOPES(, T, atomicCAS, (T* address, T expected, T desired),                   \
-                      __atomic_compare_exchange_n(address, &expected, desired, false,        \
-                                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED);       \
+#define __COCLPY_ATOMIC_CAS(T)                                                         \
+  __COCLPY_ALL_SCOPES(, T, atomicCAS, (T* address, T expected, T desired),             \
+                      __atomic_compare_exchange_n(address, &expected, desired, false,  \
+                                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
                       return expected)
-#define __COCLPY_ATOMIC_ORDER_AND_BITS(T)             \
-  __COCLPY_ATOMIC(T, atomicMin, __atomic_fetch_min)   \
-  __COCLPY_ATOMIC(T, atomicMax, __atomic_fetch_max)   \
-  __COCLPY_ATOMIC(T, atomicAnd, __atomic_fetch_and)   \
-  __COCLPY_ATOMIC(T, atomicOr, __atomic_fetch_or)     \
+#define __COCLPY_ATOMIC_ORDER_AND_BITS(T)           \
+  __COCLPY_ATOMIC(T, atomicMin, __atomic_fetch_min) \
+  __COCLPY_ATOMIC(T, atomicMax, __atomic_fetch_max) \
+  __COCLPY_ATOMIC(T, atomicAnd, __atomic_fetch_and) \
+  __COCLPY_ATOMIC(T, atomicOr, __atomic_fetch_or)   \
   __COCLPY_ATOMIC(T, atomicXor, __atomic_fetch_xor)
-#define __COCLPY_INTEGER_ATOMICS(T)                     \
-  __COCLPY_ATOMIC(T, atomicAdd, __atomic_fetch_add)     \
-  __COCLPY_ATOMIC(T, atomicExch, __atomic_exchange_n)   \
-  __COCLPY_ATOMIC_ORDER_AND_BITS(T)                     \
+#define __COCLPY_INTEGER_ATOMICS(T)                   \
+  __COCLPY_ATOMIC(T, atomicAdd, __atomic_fetch_add)   \
+  __COCLPY_ATOMIC(T, atomicExch, __atomic_exchange_n) \
+  __COCLPY_ATOMIC_ORDER_AND_BITS(T)                   \
   __COCLPY_ATOMIC_CAS(T)
 
 __COCLPY_INTEGER_ATOMICS(int)
@@ -49,6 +49,12 @@ __COCLPY_ALL_SCOPES(, float, atomicExch, (float* address, float value),
 // A template, so that the version which code for older GPUs defines itself wins.
 __COCLPY_ALL_SCOPES(template <class = void>, double, atomicAdd, (double* address, double value),
                     return __atomic_fetch_add(address, value, __ATOMIC_RELAXED))
+// As in CUDA, each element is atomic and the vector is not.
+__COCLPY_ALL_SCOPES(template <class = void>, float2, atomicAdd, (float2* to, float2 v),
+                    return {atomicAdd(&to->x, v.x), atomicAdd(&to->y, v.y)})
+__COCLPY_ALL_SCOPES(template <class = void>, float4, atomicAdd, (float4* to, float4 v),
+                    return {atomicAdd(&to->x, v.x), atomicAdd(&to->y, v.y),
+                            atomicAdd(&to->z, v.z), atomicAdd(&to->w, v.w)})
 
 #undef __COCLPY_INTEGER_ATOMICS
 #undef __COCLPY_ATOMIC_ORDER_AND_BITS

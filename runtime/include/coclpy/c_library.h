@@ -25,6 +25,13 @@ __COCLPY_DEVICE int fpclassify(double x) {
   return __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x);
 }
 
+// CUDA gives the host this overload too.
+template <class = void>
+void sincos(float x, float* sine, float* cosine) {
+  *sine = __builtin_sinf(x);
+  *cosine = __builtin_cosf(x);
+}
+
 __COCLPY_DEVICE void* memcpy(void* to, const void* from, size_t bytes) {
   return __builtin_memcpy(to, from, bytes);
 }

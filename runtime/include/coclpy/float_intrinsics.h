@@ -49,42 +49,42 @@ __COCLPY_PURE unsigned __coclpy_float_to_uint(float);
 __COCLPY_PURE long long __coclpy_float_to_long(float);
 __COCLPY_PURE unsigned long long __coclpy_float_to_ulong(float);
 
-#define __COCLPY_CONVERSIONS(mode, whole, Signed, name, unsigned_name, row)                       \
-  __COCLPY_DEVICE Signed __float2##name##_##mode(float x) {                                       \
-    return __coclpy_float_to_##row(whole(x));                                                     \
-  }                                                                                               \
-  __COCLPY_DEVICE unsigned Signed __float2##unsigned_name##_##mode(float x) {                     \
-    return __coclpy_float_to_u##row(whole(x));                                                    \
-  }                                                                                               \
-  __COCLPY_DEVICE float __##name##2float_##mode(Signed x) {                                       \
-    if (__coclpy::Rounding::mode == __coclpy::Rounding::rn) return (float)x;                      \
-    const unsigned Signed bits = x;                                                               \
-    return __coclpy::integer_to_float(x < 0 ? -bits : bits, x < 0, __coclpy::Rounding::mode);     \
-  }                                                                                               \
-  __COCLPY_DEVICE float __##unsigned_name##2float_##mode(unsigned Signed x) {                     \
-    return __coclpy::integer_to_float(x, false, __coclpy::Rounding::mode);                        \
+#define __COCLPY_CONVERSIONS(mode, whole, Signed, name, unsigned_name, row)                   \
+  __COCLPY_DEVICE Signed __float2##name##_##mode(float x) {                                   \
+    return __coclpy_float_to_##row(whole(x));                                                 \
+  }                                                                                           \
+  __COCLPY_DEVICE unsigned Signed __float2##unsigned_name##_##mode(float x) {                 \
+    return __coclpy_float_to_u##row(whole(x));                                                \
+  }                                                                                           \
+  __COCLPY_DEVICE float __##name##2float_##mode(Signed x) {                                   \
+    if (__coclpy::Rounding::mode == __coclpy::Rounding::rn) return (float)x;                  \
+    const unsigned Signed bits = x;                                                           \
+    return __coclpy::integer_to_float(x < 0 ? -bits : bits, x < 0, __coclpy::Rounding::mode); \
+  }                                                                                           \
+  __COCLPY_DEVICE float __##unsigned_name##2float_##mode(unsigned Signed x) {                 \
+    return __coclpy::integer_to_float(x, false, __coclpy::Rounding::mode);                    \
   }
 
 // Those that round to nearest are rows too, so that they are never contracted.
-#define __COCLPY_ROUNDED(mode, whole)                                                             \
-  __COCLPY_PURE float __coclpy_add_##mode(float, float);                                          \
-  __COCLPY_PURE float __coclpy_mul_##mode(float, float);                                          \
-  __COCLPY_PURE float __coclpy_div_##mode(float, float);                                          \
-  __COCLPY_PURE float __coclpy_sqrt_##mode(float);                                                \
-  __COCLPY_PURE float __coclpy_fma_##mode(float, float, float);                                   \
-  __COCLPY_DEVICE float __fadd_##mode(float x, float y) { return __coclpy_add_##mode(x, y); }     \
-  __COCLPY_DEVICE float __fsub_##mode(float x, float y) { return __coclpy_add_##mode(x, -y); }    \
-  __COCLPY_DEVICE float __fmul_##mode(float x, float y) { return __coclpy_mul_##mode(x, y); }     \
-  __COCLPY_DEVICE float __fdiv_##mode(float x, float y) { return __coclpy_div_##mode(x, y); }     \
-  __COCLPY_DEVICE float __frcp_##mode(float x) { return __coclpy_div_##mode(1, x); }              \
-  __COCLPY_DEVICE float __fsqrt_##mode(float x) { return __coclpy_sqrt_##mode(x); }               \
-  __COCLPY_DEVICE float __fmaf_##mode(float x, float y, float z) {                                \
-    return __coclpy_fma_##mode(x, y, z);                                                          \
-  }                                                                                               \
-  __COCLPY_DEVICE float __fmaf_ieee_##mode(float x, float y, float z) {                           \
-    return __coclpy_fma_##mode(x, y, z);                                                          \
-  }                                                                                               \
-  __COCLPY_CONVERSIONS(mode, whole, int, int, uint, int)                                          \
+#define __COCLPY_ROUNDED(mode, whole)                                                          \
+  __COCLPY_PURE float __coclpy_add_##mode(float, float);                                       \
+  __COCLPY_PURE float __coclpy_mul_##mode(float, float);                                       \
+  __COCLPY_PURE float __coclpy_div_##mode(float, float);                                       \
+  __COCLPY_PURE float __coclpy_sqrt_##mode(float);                                             \
+  __COCLPY_PURE float __coclpy_fma_##mode(float, float, float);                                \
+  __COCLPY_DEVICE float __fadd_##mode(float x, float y) { return __coclpy_add_##mode(x, y); }  \
+  __COCLPY_DEVICE float __fsub_##mode(float x, float y) { return __coclpy_add_##mode(x, -y); } \
+  __COCLPY_DEVICE float __fmul_##mode(float x, float y) { return __coclpy_mul_##mode(x, y); }  \
+  __COCLPY_DEVICE float __fdiv_##mode(float x, float y) { return __coclpy_div_##mode(x, y); }  \
+  __COCLPY_DEVICE float __frcp_##mode(float x) { return __coclpy_div_##mode(1, x); }           \
+  __COCLPY_DEVICE float __fsqrt_##mode(float x) { return __coclpy_sqrt_##mode(x); }            \
+  __COCLPY_DEVICE float __fmaf_##mode(float x, float y, float z) {                             \
+    return __coclpy_fma_##mode(x, y, z);                                                       \
+  }                                                                                            \
+  __COCLPY_DEVICE float __fmaf_ieee_##mode(float x, float y, float z) {                        \
+    return __coclpy_fma_##mode(x, y, z);                                                       \
+  }                                                                                            \
+  __COCLPY_CONVERSIONS(mode, whole, int, int, uint, int)                                       \
   __COCLPY_CONVERSIONS(mode, whole, long long, ll, ull, long)
 
 __COCLPY_ROUNDED(rn, __builtin_rintf)

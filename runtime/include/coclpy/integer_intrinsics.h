@@ -1,4 +1,4 @@
-// Integer intrinsics, and SIMD on the bytes or halves of a word.
+// Integer intrinsics: bits, products, averages and dot products.
 #pragma once
 #pragma clang system_header
 
@@ -66,11 +66,11 @@ __COCLPY_DEVICE int __rhadd(int x, int y) { return (x | y) - ((x ^ y) >> 1); }
 __COCLPY_DEVICE unsigned __uhadd(unsigned x, unsigned y) { return (x & y) + ((x ^ y) >> 1); }
 __COCLPY_DEVICE unsigned __urhadd(unsigned x, unsigned y) { return (x | y) - ((x ^ y) >> 1); }
 
-#define __COCLPY_DOT_PRODUCT(T, name, row, A, B)                             \
-  __COCLPY_PURE T __coclpy_##row(T, T, T);                                   \
-  __COCLPY_DEVICE T name(T a, T b, T c) { return __coclpy_##row(a, b, c); }  \
-  __COCLPY_DEVICE T name(A a, B b, T c) {                                    \
-    return name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), c);      \
+#define __COCLPY_DOT_PRODUCT(T, name, row, A, B)                            \
+  __COCLPY_PURE T __coclpy_##row(T, T, T);                                  \
+  __COCLPY_DEVICE T name(T a, T b, T c) { return __coclpy_##row(a, b, c); } \
+  __COCLPY_DEVICE T name(A a, B b, T c) {                                   \
+    return name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), c);     \
   }
 __COCLPY_DOT_PRODUCT(int, __dp4a, dp4a_int, char4, char4)
 __COCLPY_DOT_PRODUCT(int, __dp2a_lo, dp2a_lo_int, short2, char4)
@@ -79,84 +79,3 @@ __COCLPY_DOT_PRODUCT(unsigned, __dp4a, dp4a_uint, uchar4, uchar4)
 __COCLPY_DOT_PRODUCT(unsigned, __dp2a_lo, dp2a_lo_uint, ushort2, uchar4)
 __COCLPY_DOT_PRODUCT(unsigned, __dp2a_hi, dp2a_hi_uint, ushort2, uchar4)
 #undef __COCLPY_DOT_PRODUCT
-
-namespace __coclpy {
-
-// Applies `operation` to each `Lane` of the words, widened to int, and packs the results.
-template <class Lane, class Operation>
-__COCLPY_DEVICE unsigned each_lane(unsigned a, unsigned b, Operation operation) {
-  const unsigned bits = 8 * sizeof(Lane);
-  unsigned packed = 0;
-#pragma unroll
-  for (unsigned at = 0; at < 32; at += bits)
-    packed |= (operation((Lane)(a >> at), (Lane)(b >> at)) & ((1u << bits) - 1)) << at;
-  return packed;
-}
-
-template <class Lane>
-__COCLPY_DEVICE int saturate(int x) {
-  const int span = 1 << 8 * sizeof(Lane), low = (Lane)-1 < 0 ? -span / 2 : 0;
-  return x < low ? low : x >= low + span ? low + span - 1 : x;
-}
-
-}  // namespace __coclpy
-
-// Templates, which cost nothing until they are called: this header is in every compile.
-#define __COCLPY_SIMD_OF(name, Element, parameters, b, ...)                              \
-  template <class Lane = Element>                                                        \
-  __COCLPY_DEVICE unsigned name parameters {                                             \
-    return __coclpy::each_lane<Lane>(a, b, [](int x, int y) __attribute__((nodebug)) {   \
-      return (int)(__VA_ARGS__);                                                         \
-    });                                                                                  \
-  }
-#define __COCLPY_SIMD_1(name, ...)                                      \
-  __COCLPY_SIMD_OF(name##2, short, (unsigned a), 0, __VA_ARGS__)        \
-  __COCLPY_SIMD_OF(name##4, signed char, (unsigned a), 0, __VA_ARGS__)
-#define __COCLPY_SIMD(name, sign, ...)                                              \
-  __COCLPY_SIMD_OF(name##2, sign short, (unsigned a, unsigned b), b, __VA_ARGS__)   \
-  __COCLPY_SIMD_OF(name##4, sign char, (unsigned a, unsigned b), b, __VA_ARGS__)
-#define __COCLPY_SIMD_SIGNS(name, suffix, ...)        \
-  __COCLPY_SIMD(name##s##suffix, signed, __VA_ARGS__) \
-  __COCLPY_SIMD(name##u##suffix, unsigned, __VA_ARGS__)
-#define __COCLPY_SIMD_ORDER(name, operator)              \
-  __COCLPY_SIMD_SIGNS(__vcmp##name, , -(x operator y))   \
-  __COCLPY_SIMD_SIGNS(__vset##name, , x operator y)
-
-__COCLPY_SIMD_1(__vabs, x < 0 ? -x : x)
-__COCLPY_SIMD_1(__vabsss, __coclpy::saturate<Lane>(x < 0 ? -x : x))
-__COCLPY_SIMD_1(__vneg, -x)
-__COCLPY_SIMD_1(__vnegss, __coclpy::saturate<Lane>(-x))
-__COCLPY_SIMD(__vadd, unsigned, x + y)
-__COCLPY_SIMD(__vsub, unsigned, x - y)
-__COCLPY_SIMD(__vhaddu, unsigned, (x + y) >> 1)
-__COCLPY_SIMD(__vcmpeq, unsigned, -(x == y))
-__COCLPY_SIMD(__vcmpne, unsigned, -(x != y))
-__COCLPY_SIMD(__vseteq, unsigned, x == y)
-__COCLPY_SIMD(__vsetne, unsigned, x != y)
-__COCLPY_SIMD_SIGNS(__vadd, s, __coclpy::saturate<Lane>(x + y))
-__COCLPY_SIMD_SIGNS(__vsub, s, __coclpy::saturate<Lane>(x - y))
-__COCLPY_SIMD_SIGNS(__vabsdiff, , x > y ? x - y : y - x)
-__COCLPY_SIMD_SIGNS(__vavg, , (x + y + (x + y >= 0)) >> 1)
-__COCLPY_SIMD_SIGNS(__vmax, , x > y ? x : y)
-__COCLPY_SIMD_SIGNS(__vmin, , x < y ? x : y)
-__COCLPY_SIMD_ORDER(ge, >=)
-__COCLPY_SIMD_ORDER(gt, >)
-__COCLPY_SIMD_ORDER(le, <=)
-__COCLPY_SIMD_ORDER(lt, <)
-
-#define __COCLPY_SIMD_SUM(suffix, Element, dot)                         \
-  template <class Lane = Element>                                       \
-  __COCLPY_DEVICE unsigned __vsad##suffix(unsigned a, unsigned b) {     \
-    return dot(__vabsdiff##suffix<Lane>(a, b), 0x01010101u, 0u);        \
-  }
-__COCLPY_SIMD_SUM(s2, short, __dp2a_lo)
-__COCLPY_SIMD_SUM(u2, unsigned short, __dp2a_lo)
-__COCLPY_SIMD_SUM(s4, signed char, __dp4a)
-__COCLPY_SIMD_SUM(u4, unsigned char, __dp4a)
-
-#undef __COCLPY_SIMD_SUM
-#undef __COCLPY_SIMD_ORDER
-#undef __COCLPY_SIMD_SIGNS
-#undef __COCLPY_SIMD
-#undef __COCLPY_SIMD_1
-#undef __COCLPY_SIMD_OF

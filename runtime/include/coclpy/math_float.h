@@ -42,12 +42,12 @@ __COCLPY_BUILTIN_2(atan2f) __COCLPY_BUILTIN_2(hypotf) __COCLPY_BUILTIN_2(fmodf)
 __COCLPY_BUILTIN_2(remainderf) __COCLPY_BUILTIN_2(nextafterf)
 
 __COCLPY_ROW(rsqrtf) __COCLPY_ROW(rcbrtf) __COCLPY_ROW(sinpif) __COCLPY_ROW(cospif)
-__COCLPY_ROW(lgammaf) __COCLPY_ROW(erfinvf) __COCLPY_ROW(erfcinvf)
+__COCLPY_ROW(lgammaf) __COCLPY_ROW(erfcxf) __COCLPY_ROW(erfinvf) __COCLPY_ROW(erfcinvf)
 __COCLPY_ROW(normcdff) __COCLPY_ROW(normcdfinvf)
 
 __COCLPY_THROUGH_DOUBLE(j0) __COCLPY_THROUGH_DOUBLE(j1) __COCLPY_THROUGH_DOUBLE(y0)
 __COCLPY_THROUGH_DOUBLE(y1) __COCLPY_THROUGH_DOUBLE(cyl_bessel_i0)
-__COCLPY_THROUGH_DOUBLE(cyl_bessel_i1) __COCLPY_THROUGH_DOUBLE(erfcx)
+__COCLPY_THROUGH_DOUBLE(cyl_bessel_i1)
 __COCLPY_DEVICE float jnf(int order, float x) { return (float)jn(order, (double)x); }
 __COCLPY_DEVICE float ynf(int order, float x) { return (float)yn(order, (double)x); }
 
@@ -111,9 +111,9 @@ __COCLPY_DEVICE float __coclpy_lengthf(int count, const float* values, bool reci
   for (int i = 0; i < count; ++i) sum = fmaf(values[i] * scale, values[i] * scale, sum);
   return reciprocal ? __frsqrt_rn(sum) * scale : sqrtf(sum) * unscale;
 }
-#define __COCLPY_LENGTH(name, reciprocal, parameters, ...)              \
-  __COCLPY_DEVICE float name parameters {                               \
-    const float values[] = {__VA_ARGS__};                               \
+#define __COCLPY_LENGTH(name, reciprocal, parameters, ...)                 \
+  __COCLPY_DEVICE float name parameters {                                  \
+    const float values[] = {__VA_ARGS__};                                  \
     return __coclpy_lengthf(sizeof values / sizeof x, values, reciprocal); \
   }
 __COCLPY_LENGTH(rhypotf, true, (float x, float y), x, y)

@@ -9,7 +9,8 @@
 
 namespace __coclpy {
 
-// `Result`, if the operands are numbers. Calls on floats or doubles alone prefer the plain overloads.
+// `Result`, if the operands are numbers. Calls on floats or doubles alone prefer the plain
+// overloads.
 template <bool numbers, class Result>
 struct IfNumbers {};
 template <class Result>
@@ -17,8 +18,8 @@ struct IfNumbers<true, Result> {
   typedef Result type;
 };
 template <class Result, class A, class B = A, class C = A>
-using Promoted =
-    typename IfNumbers<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C), Result>::type;
+using Promoted = typename IfNumbers<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C),
+                                    Result>::type;
 
 }  // namespace __coclpy
 
@@ -30,24 +31,25 @@ using Promoted =
 #define __COCLPY_PROMOTE_1(Result, name) \
   template <class A>                     \
   __COCLPY_DEVICE __coclpy::Promoted<Result, A> name(A x) { return name((double)x); }
-#define __COCLPY_PROMOTE_2(Result, name)                           \
-  template <class A, class B>                                      \
+#define __COCLPY_PROMOTE_2(Result, name)                            \
+  template <class A, class B>                                       \
   __COCLPY_DEVICE __coclpy::Promoted<Result, A, B> name(A x, B y) { \
-    return name((double)x, (double)y);                             \
+    return name((double)x, (double)y);                              \
   }
 #define __COCLPY_OVERLOAD(Result, name, parameters, ...) \
   __COCLPY_DEVICE Result name parameters { return name##f(__VA_ARGS__); }
 #define __COCLPY_CUDA_1(name) \
   __COCLPY_OVERLOAD(float, name, (float x), x) __COCLPY_PROMOTE_1(double, name)
 #define __COCLPY_STD_1(name) __COCLPY_CUDA_1(name) __COCLPY_BOTH_IN_STD(name)
-#define __COCLPY_STD_2(name)                              \
+#define __COCLPY_STD_2(name)                               \
   __COCLPY_OVERLOAD(float, name, (float x, float y), x, y) \
   __COCLPY_PROMOTE_2(double, name) __COCLPY_BOTH_IN_STD(name)
-#define __COCLPY_STD_TO(Result, name) \
-  __COCLPY_OVERLOAD(Result, name, (float x), x) __COCLPY_PROMOTE_1(Result, name) __COCLPY_BOTH_IN_STD(name)
-#define __COCLPY_STD_WITH(name, Second)                     \
-  __COCLPY_OVERLOAD(float, name, (float x, Second y), x, y) \
-  template <class A>                                        \
+#define __COCLPY_STD_TO(Result, name)           \
+  __COCLPY_OVERLOAD(Result, name, (float x), x) \
+  __COCLPY_PROMOTE_1(Result, name) __COCLPY_BOTH_IN_STD(name)
+#define __COCLPY_STD_WITH(name, Second)                                                            \
+  __COCLPY_OVERLOAD(float, name, (float x, Second y), x, y)                                        \
+  template <class A>                                                                               \
   __COCLPY_DEVICE __coclpy::Promoted<double, A> name(A x, Second y) { return name((double)x, y); } \
   __COCLPY_BOTH_IN_STD(name)
 
@@ -88,13 +90,13 @@ __COCLPY_DEVICE __coclpy::Promoted<double, A, B, C> fma(A x, B y, C z) {
 __COCLPY_BOTH_IN_STD(modf) __COCLPY_BOTH_IN_STD(remquo) __COCLPY_BOTH_IN_STD(fma)
 __COCLPY_BOTH_IN_STD(nan)
 
-#define __COCLPY_CLASSIFY(name)                                          \
-  __COCLPY_DEVICE bool name(float x) { return __builtin_##name(x); }     \
-  __COCLPY_DEVICE bool name(double x) { return __builtin_##name(x); }    \
+#define __COCLPY_CLASSIFY(name)                                       \
+  __COCLPY_DEVICE bool name(float x) { return __builtin_##name(x); }  \
+  __COCLPY_DEVICE bool name(double x) { return __builtin_##name(x); } \
   __COCLPY_PROMOTE_1(bool, name) __COCLPY_IN_STD(name)
-#define __COCLPY_COMPARE(name)                                                       \
-  __COCLPY_DEVICE bool name(float x, float y) { return __builtin_##name(x, y); }     \
-  __COCLPY_DEVICE bool name(double x, double y) { return __builtin_##name(x, y); }   \
+#define __COCLPY_COMPARE(name)                                                     \
+  __COCLPY_DEVICE bool name(float x, float y) { return __builtin_##name(x, y); }   \
+  __COCLPY_DEVICE bool name(double x, double y) { return __builtin_##name(x, y); } \
   __COCLPY_PROMOTE_2(bool, name) __COCLPY_IN_STD(name)
 __COCLPY_CLASSIFY(isnan) __COCLPY_CLASSIFY(isinf) __COCLPY_CLASSIFY(isfinite)
 __COCLPY_CLASSIFY(isnormal) __COCLPY_CLASSIFY(signbit)
@@ -106,10 +108,10 @@ __COCLPY_DEVICE int fpclassify(float x);
 __COCLPY_DEVICE int fpclassify(double x);
 __COCLPY_IN_STD(fpclassify)
 
-#define __COCLPY_C_CLASSES(T, suffix)                                  \
-  __COCLPY_DEVICE int __isnan##suffix(T x) { return isnan(x); }        \
-  __COCLPY_DEVICE int __isinf##suffix(T x) { return isinf(x); }        \
-  __COCLPY_DEVICE int __finite##suffix(T x) { return isfinite(x); }    \
+#define __COCLPY_C_CLASSES(T, suffix)                               \
+  __COCLPY_DEVICE int __isnan##suffix(T x) { return isnan(x); }     \
+  __COCLPY_DEVICE int __isinf##suffix(T x) { return isinf(x); }     \
+  __COCLPY_DEVICE int __finite##suffix(T x) { return isfinite(x); } \
   __COCLPY_DEVICE int __signbit##suffix(T x) { return signbit(x); }
 __COCLPY_C_CLASSES(float, f)
 __COCLPY_C_CLASSES(double, )
@@ -123,8 +125,8 @@ __COCLPY_DEVICE long labs(long x) { return abs(x); }
 __COCLPY_DEVICE long long llabs(long long x) { return abs(x); }
 __COCLPY_IN_STD(abs) __COCLPY_IN_STD(labs) __COCLPY_IN_STD(llabs)
 
-#define __COCLPY_INTEGER_EXTREMES(prefix, Result, A, B)                                         \
-  __COCLPY_HOST_DEVICE Result prefix##min(A a, B b) { return (Result)a < (Result)b ? a : b; }   \
+#define __COCLPY_INTEGER_EXTREMES(prefix, Result, A, B)                                       \
+  __COCLPY_HOST_DEVICE Result prefix##min(A a, B b) { return (Result)a < (Result)b ? a : b; } \
   __COCLPY_HOST_DEVICE Result prefix##max(A a, B b) { return (Result)a > (Result)b ? a : b; }
 #define __COCLPY_EITHER_SIGN(T)                                   \
   __COCLPY_INTEGER_EXTREMES(, T, T, T)                            \

@@ -20,19 +20,22 @@ template <> struct Bits<8> : Same<unsigned long long> {};
 
 template <class T>
 __COCLPY_DEVICE T load_fresh(const T* address) {
-  const typename Bits<sizeof(T)>::type bits = *(const volatile typename Bits<sizeof(T)>::type*)address;
+  const typename Bits<sizeof(T)>::type bits =
+      *(const volatile typename Bits<sizeof(T)>::type*)address;
   return __builtin_bit_cast(T, bits);
 }
 
 }  // namespace __coclpy
 
 // The empty pack lets a program's own template of the same name win, being more specialised.
-#define __COCLPY_LOAD(name, value) \
+#define __COCLPY_LOAD(name, value)    \
   template <class T, class... Unused> \
   __COCLPY_DEVICE T name(const T* address, Unused...) { return value; }
-#define __COCLPY_STORE(name) \
-  template <class T>         \
-  __COCLPY_DEVICE void name(T* address, typename __coclpy::Same<T>::type value) { *address = value; }
+#define __COCLPY_STORE(name)                                                      \
+  template <class T>                                                              \
+  __COCLPY_DEVICE void name(T* address, typename __coclpy::Same<T>::type value) { \
+    *address = value;                                                             \
+  }
 
 __COCLPY_LOAD(__ldg, *address)
 __COCLPY_LOAD(__ldca, *address)
@@ -61,8 +64,8 @@ __COCLPY_DEVICE size_t __cvta_generic_to_shared(const void* p) { return (unsigne
 __COCLPY_DEVICE void* __cvta_shared_to_generic(size_t address) {
   return __coclpy_shared_pointer((unsigned)address);
 }
-#define __COCLPY_WHOLE_ADDRESSES(space)                                                    \
-  __COCLPY_DEVICE size_t __cvta_generic_to_##space(const void* p) { return (size_t)p; }    \
+#define __COCLPY_WHOLE_ADDRESSES(space)                                                 \
+  __COCLPY_DEVICE size_t __cvta_generic_to_##space(const void* p) { return (size_t)p; } \
   __COCLPY_DEVICE void* __cvta_##space##_to_generic(size_t address) { return (void*)address; }
 __COCLPY_WHOLE_ADDRESSES(global) __COCLPY_WHOLE_ADDRESSES(constant) __COCLPY_WHOLE_ADDRESSES(local)
 #undef __COCLPY_WHOLE_ADDRESSES

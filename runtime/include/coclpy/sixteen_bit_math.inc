@@ -26,32 +26,32 @@ __COCLPY_PAIRED_1(HOST_DEVICE, rectify, rectify)
 }  // namespace __coclpy
 
 // Nothing here is contracted, so the _rn forms are the plain ones.
-#define __COCLPY_ARITHMETIC_OF(T, name, ...)                           \
-  HOST_DEVICE T name(T a, T b) { return __VA_ARGS__; }                 \
-  HOST_DEVICE T name##_rn(T a, T b) { return name(a, b); }             \
+#define __COCLPY_ARITHMETIC_OF(T, name, ...)               \
+  HOST_DEVICE T name(T a, T b) { return __VA_ARGS__; }     \
+  HOST_DEVICE T name##_rn(T a, T b) { return name(a, b); } \
   HOST_DEVICE T name##_sat(T a, T b) { return __coclpy::saturate(name(a, b)); }
-#define __COCLPY_ARITHMETIC(name, operation, flip)                                          \
-  __COCLPY_ARITHMETIC_OF(ONE, name, AS_ONE(FORMAT::operation(BITS(a), BITS(b) ^ flip)))     \
-  __COCLPY_ARITHMETIC_OF(TWO, name##2,                                                      \
+#define __COCLPY_ARITHMETIC(name, operation, flip)                                      \
+  __COCLPY_ARITHMETIC_OF(ONE, name, AS_ONE(FORMAT::operation(BITS(a), BITS(b) ^ flip))) \
+  __COCLPY_ARITHMETIC_OF(TWO, name##2,                                                  \
                          AS_TWO(FORMAT::operation##2(BITS(a), BITS(b) ^ flip * 0x10001u)))
 __COCLPY_ARITHMETIC(__hadd, add, 0)
 __COCLPY_ARITHMETIC(__hsub, add, 0x8000)
 __COCLPY_ARITHMETIC(__hmul, mul, 0)
 
 #define __COCLPY_TRUTH(condition) AS_ONE((condition) ? FORMAT::one + 0 : 0)
-#define __COCLPY_COMPARISON(name, ...)                                                      \
-  HOST_DEVICE bool __h##name(ONE first, ONE second) {                                       \
-    const float a = WIDEN(first), b = WIDEN(second);                                        \
-    return __VA_ARGS__;                                                                     \
-  }                                                                                         \
-  HOST_DEVICE bool __hb##name##2(TWO a, TWO b) {                                            \
-    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                      \
-  }                                                                                         \
-  HOST_DEVICE TWO __h##name##2(TWO a, TWO b) {                                              \
-    return TWO(__COCLPY_TRUTH(__h##name(a.x, b.x)), __COCLPY_TRUTH(__h##name(a.y, b.y)));   \
-  }                                                                                         \
-  HOST_DEVICE unsigned __h##name##2_mask(TWO a, TWO b) {                                    \
-    return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u;               \
+#define __COCLPY_COMPARISON(name, ...)                                                    \
+  HOST_DEVICE bool __h##name(ONE first, ONE second) {                                     \
+    const float a = WIDEN(first), b = WIDEN(second);                                      \
+    return __VA_ARGS__;                                                                   \
+  }                                                                                       \
+  HOST_DEVICE bool __hb##name##2(TWO a, TWO b) {                                          \
+    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                    \
+  }                                                                                       \
+  HOST_DEVICE TWO __h##name##2(TWO a, TWO b) {                                            \
+    return TWO(__COCLPY_TRUTH(__h##name(a.x, b.x)), __COCLPY_TRUTH(__h##name(a.y, b.y))); \
+  }                                                                                       \
+  HOST_DEVICE unsigned __h##name##2_mask(TWO a, TWO b) {                                  \
+    return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u;             \
   }
 __COCLPY_COMPARISON(eq, a == b) __COCLPY_COMPARISON(neu, a != b)
 __COCLPY_COMPARISON(ne, a < b || a > b) __COCLPY_COMPARISON(equ, !(a < b || a > b))
@@ -62,37 +62,37 @@ __COCLPY_COMPARISON(ge, a >= b) __COCLPY_COMPARISON(ltu, !(a >= b))
 HOST_DEVICE TWO __hisnan2(TWO a) { return __hneu2(a, a); }
 
 // `zeros` combines equal operands, so that -0 is less than 0.
-#define __COCLPY_EXTREME(name, wins, zeros)                                       \
-  HOST_DEVICE ONE name##_nan(ONE a, ONE b) {                                      \
-    if (__hisnan(a) || __hisnan(b)) return AS_ONE(FORMAT::nan);                   \
-    return __heq(a, b) ? AS_ONE(BITS(a) zeros BITS(b)) : wins(a, b) ? a : b;      \
-  }                                                                               \
-  HOST_DEVICE ONE name(ONE a, ONE b) {                                            \
-    return name##_nan(__hisnan(a) ? b : a, __hisnan(b) ? a : b);                  \
-  }                                                                               \
+#define __COCLPY_EXTREME(name, wins, zeros)                                  \
+  HOST_DEVICE ONE name##_nan(ONE a, ONE b) {                                 \
+    if (__hisnan(a) || __hisnan(b)) return AS_ONE(FORMAT::nan);              \
+    return __heq(a, b) ? AS_ONE(BITS(a) zeros BITS(b)) : wins(a, b) ? a : b; \
+  }                                                                          \
+  HOST_DEVICE ONE name(ONE a, ONE b) {                                       \
+    return name##_nan(__hisnan(a) ? b : a, __hisnan(b) ? a : b);             \
+  }                                                                          \
   __COCLPY_PAIRED_2(name, name##2) __COCLPY_PAIRED_2(name##_nan, name##2_nan)
 __COCLPY_EXTREME(__hmax, __hgt, &)
 __COCLPY_EXTREME(__hmin, __hlt, |)
 
-#define __COCLPY_OPERATOR(T, symbol, name)                                          \
-  HOST_DEVICE T operator symbol(const T& a, const T& b) { return name(a, b); }      \
+#define __COCLPY_OPERATOR(T, symbol, name)                                     \
+  HOST_DEVICE T operator symbol(const T& a, const T& b) { return name(a, b); } \
   HOST_DEVICE T& operator symbol##=(T& a, const T& b) { return a = name(a, b); }
-#define __COCLPY_STEP(T, symbol, name, one)                                         \
-  HOST_DEVICE T& operator symbol(T& a) { return a = name(a, one); }                 \
-  HOST_DEVICE T operator symbol(T& a, int) {                                        \
-    const T old = a;                                                                \
-    return symbol a, old;                                                           \
+#define __COCLPY_STEP(T, symbol, name, one)                         \
+  HOST_DEVICE T& operator symbol(T& a) { return a = name(a, one); } \
+  HOST_DEVICE T operator symbol(T& a, int) {                        \
+    const T old = a;                                                \
+    return symbol a, old;                                           \
   }
 #define __COCLPY_RELATION(T, symbol, name) \
   HOST_DEVICE bool operator symbol(const T& a, const T& b) { return name(a, b); }
-#define __COCLPY_OPERATORS(T, two, both, divide, one)                                         \
-  __COCLPY_OPERATOR(T, +, __hadd##two) __COCLPY_OPERATOR(T, -, __hsub##two)                   \
-  __COCLPY_OPERATOR(T, *, __hmul##two) __COCLPY_OPERATOR(T, /, divide)                        \
-  __COCLPY_STEP(T, ++, __hadd##two, one) __COCLPY_STEP(T, --, __hsub##two, one)               \
-  __COCLPY_RELATION(T, ==, both##eq##two) __COCLPY_RELATION(T, !=, both##neu##two)            \
-  __COCLPY_RELATION(T, <, both##lt##two) __COCLPY_RELATION(T, <=, both##le##two)              \
-  __COCLPY_RELATION(T, >, both##gt##two) __COCLPY_RELATION(T, >=, both##ge##two)              \
-  HOST_DEVICE T operator+(const T& a) { return a; }                                           \
+#define __COCLPY_OPERATORS(T, two, both, divide, one)                              \
+  __COCLPY_OPERATOR(T, +, __hadd##two) __COCLPY_OPERATOR(T, -, __hsub##two)        \
+  __COCLPY_OPERATOR(T, *, __hmul##two) __COCLPY_OPERATOR(T, /, divide)             \
+  __COCLPY_STEP(T, ++, __hadd##two, one) __COCLPY_STEP(T, --, __hsub##two, one)    \
+  __COCLPY_RELATION(T, ==, both##eq##two) __COCLPY_RELATION(T, !=, both##neu##two) \
+  __COCLPY_RELATION(T, <, both##lt##two) __COCLPY_RELATION(T, <=, both##le##two)   \
+  __COCLPY_RELATION(T, >, both##gt##two) __COCLPY_RELATION(T, >=, both##ge##two)   \
+  HOST_DEVICE T operator+(const T& a) { return a; }                                \
   HOST_DEVICE T operator-(const T& a) { return __hneg##two(a); }
 #if __COCLPY_WITH_OPERATORS
 __COCLPY_OPERATORS(ONE, , __h, __hdiv, AS_ONE(FORMAT::one))
@@ -103,9 +103,11 @@ __COCLPY_OPERATORS(TWO, 2, __hb, __h2div, AS_TWO(FORMAT::one * 0x10001u))
 
 #if defined(__CUDA__)
 
-#define __COCLPY_FUSED(T, name, as, operation)                                                 \
-  __COCLPY_DEVICE T name(T a, T b, T c) { return as(FORMAT::operation(BITS(a), BITS(b), BITS(c))); } \
-  __COCLPY_DEVICE T name##_sat(T a, T b, T c) { return __coclpy::saturate(name(a, b, c)); }    \
+#define __COCLPY_FUSED(T, name, as, operation)                                              \
+  __COCLPY_DEVICE T name(T a, T b, T c) {                                                   \
+    return as(FORMAT::operation(BITS(a), BITS(b), BITS(c)));                                \
+  }                                                                                         \
+  __COCLPY_DEVICE T name##_sat(T a, T b, T c) { return __coclpy::saturate(name(a, b, c)); } \
   __COCLPY_DEVICE T name##_relu(T a, T b, T c) { return __coclpy::rectify(name(a, b, c)); }
 __COCLPY_FUSED(ONE, __hfma, AS_ONE, fma)
 __COCLPY_FUSED(TWO, __hfma2, AS_TWO, fma2)
@@ -116,7 +118,7 @@ __COCLPY_DEVICE TWO __hcmadd(TWO a, TWO b, TWO c) {
              __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)));
 }
 
-#define __COCLPY_FUNCTION(name, single)                                 \
+#define __COCLPY_FUNCTION(name, single)                                   \
   __COCLPY_DEVICE ONE h##name(ONE a) { return NARROW(single(WIDEN(a))); } \
   __COCLPY_PAIRED_1(__COCLPY_DEVICE, h##name, h2##name)
 __COCLPY_FUNCTION(ceil, ceilf) __COCLPY_FUNCTION(floor, floorf) __COCLPY_FUNCTION(rint, rintf)
@@ -129,13 +131,13 @@ __COCLPY_FUNCTION(tanh, tanhf)
 __COCLPY_SHUFFLES_OF(ONE)
 __COCLPY_SHUFFLES_OF(TWO)
 
-#define __COCLPY_ATOMIC_ADD(T, Word, as, add)                                         \
-  __COCLPY_DEVICE T atomicAdd(T* address, T value) {                                  \
-    for (Word seen = *(volatile Word*)address;;) {                                    \
-      const Word assumed = seen;                                                      \
-      seen = atomicCAS((Word*)address, assumed, BITS(add(as(assumed), value)));       \
-      if (seen == assumed) return as(seen);                                           \
-    }                                                                                 \
+#define __COCLPY_ATOMIC_ADD(T, Word, as, add)                                   \
+  __COCLPY_DEVICE T atomicAdd(T* address, T value) {                            \
+    for (Word seen = *(volatile Word*)address;;) {                              \
+      const Word assumed = seen;                                                \
+      seen = atomicCAS((Word*)address, assumed, BITS(add(as(assumed), value))); \
+      if (seen == assumed) return as(seen);                                     \
+    }                                                                           \
   }
 __COCLPY_ATOMIC_ADD(ONE, unsigned short, AS_ONE, __hadd)
 __COCLPY_ATOMIC_ADD(TWO, unsigned, AS_TWO, __hadd2)

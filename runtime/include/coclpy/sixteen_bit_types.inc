@@ -19,9 +19,15 @@ struct __align__(2) ONE {
   HOST_DEVICE operator RAW_ONE() const { return {__x}; }
   HOST_DEVICE operator RAW_ONE() const volatile { return {__x}; }
 
+  // From the other 16-bit type.
+  typedef FORMAT __format;
+  template <class Other, class Format = typename Other::__format>
+  explicit HOST_DEVICE ONE(Other other)
+      : __x(FORMAT::narrow(Format::widen(__coclpy::bit_cast<unsigned short>(other)))) {}
+
 #if __COCLPY_WITH_CONVERSIONS
-#define __COCLPY_FROM(T, bits)              \
-  HOST_DEVICE ONE(T x) : __x(bits) {}       \
+#define __COCLPY_FROM(T, bits)        \
+  HOST_DEVICE ONE(T x) : __x(bits) {} \
   HOST_DEVICE ONE& operator=(T x) { return __x = bits, *this; }
 #define __COCLPY_TO(T) \
   HOST_DEVICE operator T() const { return __coclpy::saturating_cast<T>(FORMAT::widen(__x)); }
@@ -65,22 +71,24 @@ HOST_DEVICE ONE NAME(__ushort_as_, )(unsigned short bits) { return AS_ONE(bits);
 HOST_DEVICE float NAME(__, 2float)(ONE a) { return WIDEN(a); }
 HOST_DEVICE ONE NAME(__float2, )(float x) { return NARROW(x); }
 HOST_DEVICE ONE NAME(__float2, _rn)(float x) { return NARROW(x); }
-HOST_DEVICE ONE NAME(__double2, )(double x) { return AS_ONE(FORMAT::round(x, __coclpy::Rounding::rn)); }
+HOST_DEVICE ONE NAME(__double2, )(double x) {
+  return AS_ONE(FORMAT::round(x, __coclpy::Rounding::rn));
+}
 
-#define __COCLPY_FROM(T, name, mode)                          \
-  HOST_DEVICE ONE NAME(__##name##2, _##mode)(T x) {           \
+#define __COCLPY_FROM(T, name, mode)                           \
+  HOST_DEVICE ONE NAME(__##name##2, _##mode)(T x) {            \
     return AS_ONE(FORMAT::round(x, __coclpy::Rounding::mode)); \
   }
-#define __COCLPY_TO(T, name, mode, whole)                     \
-  HOST_DEVICE T NAME(__, 2##name##_##mode)(ONE a) {           \
-    return __coclpy::saturating_cast<T>(whole(WIDEN(a)));     \
+#define __COCLPY_TO(T, name, mode, whole)                 \
+  HOST_DEVICE T NAME(__, 2##name##_##mode)(ONE a) {       \
+    return __coclpy::saturating_cast<T>(whole(WIDEN(a))); \
   }
 #define __COCLPY_DIRECTED(T, name) \
   __COCLPY_FROM(T, name, rz) __COCLPY_FROM(T, name, ru) __COCLPY_FROM(T, name, rd)
-#define __COCLPY_BOTH_WAYS(T, name)                                                       \
+#define __COCLPY_BOTH_WAYS(T, name)                                                            \
   HOST_DEVICE ONE NAME(__##name##2, _rn)(T x) { return AS_ONE(__coclpy::nearest<FORMAT>(x)); } \
-  __COCLPY_DIRECTED(T, name)                                                              \
-  __COCLPY_TO(T, name, rn, __builtin_rintf) __COCLPY_TO(T, name, rz, )                    \
+  __COCLPY_DIRECTED(T, name)                                                                   \
+  __COCLPY_TO(T, name, rn, __builtin_rintf) __COCLPY_TO(T, name, rz, )                         \
   __COCLPY_TO(T, name, ru, __builtin_ceilf) __COCLPY_TO(T, name, rd, __builtin_floorf)
 __COCLPY_DIRECTED(float, float)
 __COCLPY_BOTH_WAYS(short, short) __COCLPY_BOTH_WAYS(unsigned short, ushort)
@@ -95,7 +103,9 @@ __COCLPY_TO(signed char, char, rz, ) __COCLPY_TO(unsigned char, uchar, rz, )
 HOST_DEVICE TWO NAME(make_, 2)(ONE low, ONE high) { return TWO(low, high); }
 HOST_DEVICE TWO NAME(__halves2, 2)(ONE low, ONE high) { return TWO(low, high); }
 HOST_DEVICE TWO __COCLPY_BROADCAST(ONE a) { return TWO(a, a); }
-HOST_DEVICE TWO NAME(__floats2, 2_rn)(float low, float high) { return TWO(NARROW(low), NARROW(high)); }
+HOST_DEVICE TWO NAME(__floats2, 2_rn)(float low, float high) {
+  return TWO(NARROW(low), NARROW(high));
+}
 HOST_DEVICE TWO NAME(__float2, 2_rn)(float x) { return TWO(NARROW(x), NARROW(x)); }
 HOST_DEVICE TWO NAME(__float22, 2_rn)(float2 v) { return TWO(NARROW(v.x), NARROW(v.y)); }
 HOST_DEVICE float2 NAME(__, 22float2)(TWO a) { return make_float2(WIDEN(a.x), WIDEN(a.y)); }

@@ -55,7 +55,9 @@ __COCLPY_HOST_DEVICE unsigned round_magnitude(Unpacked x, Rounding mode) {
   const unsigned long long kept = dropped <= 0   ? x.magnitude << -dropped
                                   : dropped < 64 ? x.magnitude >> dropped
                                                  : 0;
-  const unsigned long long rest = dropped <= 0 ? 0 : dropped <= 64 ? x.magnitude << (64 - dropped) : 1;
+  const unsigned long long rest = dropped <= 0    ? 0
+                                  : dropped <= 64 ? x.magnitude << (64 - dropped)
+                                                  : 1;
   const bool up = mode == Rounding::rn ? rest > half - (kept & 1)
                                        : rest != 0 && rounds_away(mode, x.negative);
   return ((unsigned)(binade - lowest) << fraction_bits) + (unsigned)kept + up;
@@ -79,7 +81,8 @@ struct SixteenBits {
     if (x.nan) return nan;
     const bool overflows = x.infinite || mode == Rounding::rn || rounds_away(mode, x.negative);
     const unsigned limit = overflows ? infinity + 0 : infinity - 1;
-    const unsigned size = x.infinite ? limit : round_magnitude<exponent_bits, fraction_bits>(x, mode);
+    const unsigned size =
+        x.infinite ? limit : round_magnitude<exponent_bits, fraction_bits>(x, mode);
     return (Bits)((size < limit ? size : limit) | (x.negative ? sign + 0 : 0));
   }
 
@@ -92,13 +95,16 @@ struct SixteenBits {
   }
 #if defined(__CUDA_ARCH__)
   static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) {
-    return Format::narrow(__coclpy_fma_to_odd(Format::widen(a), Format::widen(b), Format::widen(c)));
+    return Format::narrow(
+        __coclpy_fma_to_odd(Format::widen(a), Format::widen(b), Format::widen(c)));
   }
 #elif defined(__CUDA__)
   static __device__ Bits fma(Bits a, Bits b, Bits c);
 #endif
 
-  static __COCLPY_HOST_DEVICE unsigned pair(Bits low, Bits high) { return low | (unsigned)high << 16; }
+  static __COCLPY_HOST_DEVICE unsigned pair(Bits low, Bits high) {
+    return low | (unsigned)high << 16;
+  }
   static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) {
     return pair(add((Bits)a, (Bits)b), add((Bits)(a >> 16), (Bits)(b >> 16)));
   }
@@ -119,8 +125,12 @@ struct HalfFormat : SixteenBits<HalfFormat, 5> {
   static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b) { return __coclpy_half_add(a, b); }
   static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b) { return __coclpy_half_mul(a, b); }
   static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) { return __coclpy_half_fma(a, b, c); }
-  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) { return __coclpy_half2_add(a, b); }
-  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) { return __coclpy_half2_mul(a, b); }
+  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) {
+    return __coclpy_half2_add(a, b);
+  }
+  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) {
+    return __coclpy_half2_mul(a, b);
+  }
   static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
     return __coclpy_half2_fma(a, b, c);
   }
@@ -140,7 +150,8 @@ struct Bfloat16Format : SixteenBits<Bfloat16Format, 8> {
   static __COCLPY_HOST_DEVICE float widen(Bits a) { return bit_cast<float>((unsigned)a << 16); }
   static __COCLPY_HOST_DEVICE Bits narrow(float x) {
     const unsigned bits = bit_cast<unsigned>(x);
-    return (Bits)((bits & 0x7fffffff) > 0x7f800000 ? nan + 0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+    return (Bits)((bits & 0x7fffffff) > 0x7f800000 ? nan + 0
+                                                   : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
   }
 };
 

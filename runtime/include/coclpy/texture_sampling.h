@@ -56,10 +56,13 @@ template <int count>
 __COCLPY_DEVICE Texel<count> normalise(const Texture& texture, Texel<count> texel, bool filtered) {
   if (!texture.full_scale) return texel;
   const float full = texture.full_scale;
-  const float steps = !filtered ? full : texture.kind == cudaChannelFormatKindSigned ? 32767 : 65535;
+  const float steps = !filtered                                     ? full
+                      : texture.kind == cudaChannelFormatKindSigned ? 32767
+                                                                    : 65535;
 #pragma unroll
   for (int c = 0; c < count; ++c) {
-    const float step = floorf(fmaf(__uint_as_float(texel.channel[c]), __fdiv_rn(steps, full), 0.5f));
+    const float step =
+        floorf(fmaf(__uint_as_float(texel.channel[c]), __fdiv_rn(steps, full), 0.5f));
     texel.channel[c] = __float_as_uint(max(__fdiv_rn(step, steps), -1.0f));
   }
   return texel;
@@ -138,8 +141,9 @@ __COCLPY_DEVICE Texel<count> sample_level(const Texture& texture, int level, boo
     const bool right = corner & 1, down = corner & 2, back = corner & 4;
     const int weight = corner_weight(u.weight, v.weight, w.weight, right, down, back);
     if (weight == 0) continue;
-    const Texel<count> texel = read_texel<count>(texture, image, right ? u.second : u.first,
-                                                 down ? v.second : v.first, back ? w.second : w.first);
+    const Texel<count> texel =
+        read_texel<count>(texture, image, right ? u.second : u.first, down ? v.second : v.first,
+                          back ? w.second : w.first);
 #pragma unroll
     for (int c = 0; c < count; ++c)
       sum[c] = fmaf(weight * 0x1p-8f, __uint_as_float(texel.channel[c]), sum[c]);
@@ -171,8 +175,9 @@ __COCLPY_DEVICE T sample(cudaTextureObject_t object, float x, float y, float z, 
     const Texel<count> next = sample_level<count, axes>(texture, level + 1, true, x, y, z, slice);
 #pragma unroll
     for (int c = 0; c < count; ++c)
-      texel.channel[c] = __float_as_uint(fmaf(weight / 256.0f, __uint_as_float(next.channel[c]),
-                                              (1 - weight / 256.0f) * __uint_as_float(texel.channel[c])));
+      texel.channel[c] =
+          __float_as_uint(fmaf(weight / 256.0f, __uint_as_float(next.channel[c]),
+                               (1 - weight / 256.0f) * __uint_as_float(texel.channel[c])));
   }
   return texel_as<T>(texel);
 }

@@ -8,23 +8,23 @@
 
 #define __COCLPY_LIST(...) __VA_ARGS__
 // Each function also has a form that stores its result.
-#define __COCLPY_TEXTURE(name, parameters, arguments, ...)                                  \
-  template <class T>                                                                        \
-  __COCLPY_DEVICE T name(cudaTextureObject_t object, __COCLPY_LIST parameters) {            \
-    __VA_ARGS__;                                                                            \
-  }                                                                                         \
-  template <class T>                                                                        \
+#define __COCLPY_TEXTURE(name, parameters, arguments, ...)                                     \
+  template <class T>                                                                           \
+  __COCLPY_DEVICE T name(cudaTextureObject_t object, __COCLPY_LIST parameters) {               \
+    __VA_ARGS__;                                                                               \
+  }                                                                                            \
+  template <class T>                                                                           \
   __COCLPY_DEVICE void name(T* result, cudaTextureObject_t object, __COCLPY_LIST parameters) { \
-    *result = name<T>(object, __COCLPY_LIST arguments);                                     \
+    *result = name<T>(object, __COCLPY_LIST arguments);                                        \
   }
-#define __COCLPY_SAMPLED(name, parameters, arguments, function, ...)                        \
-  __COCLPY_TEXTURE(name, parameters, arguments,                                             \
-                   return __coclpy::__COCLPY_LIST function(object, __VA_ARGS__))            \
-  __COCLPY_TEXTURE(name##Lod, (__COCLPY_LIST parameters, float detail),                     \
-                   (__COCLPY_LIST arguments, detail),                                       \
-                   return __coclpy::__COCLPY_LIST function(object, __VA_ARGS__, detail))    \
-  template <class T, class... Arguments>                                                    \
-  COCLPY_MISSING("sampling by gradients; choose a level with " #name "Lod")                 \
+#define __COCLPY_SAMPLED(name, parameters, arguments, function, ...)                     \
+  __COCLPY_TEXTURE(name, parameters, arguments,                                          \
+                   return __coclpy::__COCLPY_LIST function(object, __VA_ARGS__))         \
+  __COCLPY_TEXTURE(name##Lod, (__COCLPY_LIST parameters, float detail),                  \
+                   (__COCLPY_LIST arguments, detail),                                    \
+                   return __coclpy::__COCLPY_LIST function(object, __VA_ARGS__, detail)) \
+  template <class T, class... Arguments>                                                 \
+  COCLPY_MISSING("sampling by gradients; choose a level with " #name "Lod")              \
   __device__ T name##Grad(Arguments...);
 
 __COCLPY_SAMPLED(tex1D, (float x), (x), (sample<T, 1>), x, 0, 0, 0)
@@ -77,17 +77,17 @@ __COCLPY_DEVICE unsigned long long surface_address(cudaSurfaceObject_t object, i
 }  // namespace __coclpy
 
 #define __COCLPY_BOUNDARY cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap
-#define __COCLPY_SURFACE(name, parameters, arguments, ...)                                       \
-  __COCLPY_TEXTURE(name##read, (__COCLPY_LIST parameters, __COCLPY_BOUNDARY),                    \
-                   (__COCLPY_LIST arguments, mode), {                                            \
-    const auto address = __coclpy::surface_address(object, sizeof(T), __VA_ARGS__, mode);        \
-    return address ? *__coclpy::in_global_memory<T>(address) : T();                              \
-  })                                                                                             \
-  template <class T>                                                                             \
-  __COCLPY_DEVICE void name##write(T value, cudaSurfaceObject_t object,                          \
-                                   __COCLPY_LIST parameters, __COCLPY_BOUNDARY) {                \
-    const auto address = __coclpy::surface_address(object, sizeof(T), __VA_ARGS__, mode);        \
-    if (address) *__coclpy::in_global_memory<T>(address) = value;                                \
+#define __COCLPY_SURFACE(name, parameters, arguments, ...)                                \
+  __COCLPY_TEXTURE(name##read, (__COCLPY_LIST parameters, __COCLPY_BOUNDARY),             \
+                   (__COCLPY_LIST arguments, mode), {                                     \
+    const auto address = __coclpy::surface_address(object, sizeof(T), __VA_ARGS__, mode); \
+    return address ? *__coclpy::in_global_memory<T>(address) : T();                       \
+  })                                                                                      \
+  template <class T>                                                                      \
+  __COCLPY_DEVICE void name##write(T value, cudaSurfaceObject_t object,                   \
+                                   __COCLPY_LIST parameters, __COCLPY_BOUNDARY) {         \
+    const auto address = __coclpy::surface_address(object, sizeof(T), __VA_ARGS__, mode); \
+    if (address) *__coclpy::in_global_memory<T>(address) = value;                         \
   }
 __COCLPY_SURFACE(surf1D, (int x), (x), x, 0, 0)
 __COCLPY_SURFACE(surf2D, (int x, int y), (x, y), x, y, 0)
@@ -105,8 +105,9 @@ __COCLPY_SURFACE(surfCubemapLayered, (int x, int y, int face), (x, y, face), x, 
 
 // CUDA 12 dropped texture references. Macros give old code its message although the reference's
 // own declaration fails, and leave the name `texture` free for programs.
-#define __COCLPY_TEXTURE_REFERENCE \
-  _Pragma("GCC error \"coclpy does not support texture references; use cudaCreateTextureObject\"") cudaSuccess
+#define __COCLPY_TEXTURE_REFERENCE                                                                 \
+  _Pragma("GCC error \"coclpy does not support texture references; use cudaCreateTextureObject\"") \
+      cudaSuccess
 #define cudaBindTexture(...) __COCLPY_TEXTURE_REFERENCE
 #define cudaBindTexture2D(...) __COCLPY_TEXTURE_REFERENCE
 #define cudaBindTextureToArray(...) __COCLPY_TEXTURE_REFERENCE

@@ -45,7 +45,9 @@ __COCLPY_DEVICE int __syncthreads_count(int predicate) {
   return __coclpy_barrier_count(predicate != 0);
 }
 __COCLPY_EFFECT void __coclpy_unsupported_a_barrier_for_part_of_a_block();
-__COCLPY_DEVICE void __barrier_sync_count(unsigned, unsigned) { __coclpy_unsupported_a_barrier_for_part_of_a_block(); }
+__COCLPY_DEVICE void __barrier_sync_count(unsigned, unsigned) {
+  __coclpy_unsupported_a_barrier_for_part_of_a_block();
+}
 __COCLPY_DEVICE int __syncthreads_and(int predicate) { return !__syncthreads_count(!predicate); }
 __COCLPY_DEVICE int __syncthreads_or(int predicate) { return !!__syncthreads_count(predicate); }
 __COCLPY_DEVICE void __syncwarp(unsigned mask = ~0u) { __coclpy_sync_warp(mask); }
@@ -76,31 +78,31 @@ __COCLPY_DEVICE int __any(int predicate) { return __any_sync(__activemask(), pre
 __COCLPY_DEVICE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 
 // The forms without _sync are templates so that old code's own overloads of them win.
-#define __COCLPY_SHUFFLE_OF(T, name, mode, Lane)                                       \
-  __COCLPY_DEVICE T name##_sync(unsigned mask, T value, Lane lane, int width = 32) {   \
-    return __coclpy::shuffle_##mode(mask, value, lane, width);                         \
-  }                                                                                    \
-  template <class = void>                                                              \
-  __COCLPY_DEVICE T name(T value, Lane lane, int width = 32) {                         \
-    return __coclpy::shuffle_##mode(__activemask(), value, lane, width);               \
+#define __COCLPY_SHUFFLE_OF(T, name, mode, Lane)                                     \
+  __COCLPY_DEVICE T name##_sync(unsigned mask, T value, Lane lane, int width = 32) { \
+    return __coclpy::shuffle_##mode(mask, value, lane, width);                       \
+  }                                                                                  \
+  template <class = void>                                                            \
+  __COCLPY_DEVICE T name(T value, Lane lane, int width = 32) {                       \
+    return __coclpy::shuffle_##mode(__activemask(), value, lane, width);             \
   }
-#define __COCLPY_SHUFFLES_OF(T)                      \
-  __COCLPY_SHUFFLE_OF(T, __shfl, index, int)         \
-  __COCLPY_SHUFFLE_OF(T, __shfl_up, up, unsigned)    \
+#define __COCLPY_SHUFFLES_OF(T)                       \
+  __COCLPY_SHUFFLE_OF(T, __shfl, index, int)          \
+  __COCLPY_SHUFFLE_OF(T, __shfl_up, up, unsigned)     \
   __COCLPY_SHUFFLE_OF(T, __shfl_down, down, unsigned) \
   __COCLPY_SHUFFLE_OF(T, __shfl_xor, xor, int)
 
-#define __COCLPY_SHUFFLE_MODE(mode)                                                        \
+#define __COCLPY_SHUFFLE_MODE(mode)                                                          \
   __COCLPY_MEETING unsigned __coclpy_shuffle_##mode(unsigned, unsigned, unsigned, unsigned); \
-  namespace __coclpy {                                                                     \
-  template <class T>                                                                       \
-  __COCLPY_DEVICE T shuffle_##mode(unsigned mask, T value, unsigned lane, unsigned width) { \
-    Words<T> words(value);                                                                 \
-    _Pragma("unroll") for (unsigned i = 0; i < words.count; ++i)                           \
-      words.word[i] = __coclpy_shuffle_##mode(mask, words.word[i], lane, width);           \
-    words.store(value);                                                                    \
-    return value;                                                                          \
-  }                                                                                        \
+  namespace __coclpy {                                                                       \
+  template <class T>                                                                         \
+  __COCLPY_DEVICE T shuffle_##mode(unsigned mask, T value, unsigned lane, unsigned width) {  \
+    Words<T> words(value);                                                                   \
+    _Pragma("unroll") for (unsigned i = 0; i < words.count; ++i)                             \
+      words.word[i] = __coclpy_shuffle_##mode(mask, words.word[i], lane, width);             \
+    words.store(value);                                                                      \
+    return value;                                                                            \
+  }                                                                                          \
   }
 __COCLPY_SHUFFLE_MODE(index)
 __COCLPY_SHUFFLE_MODE(up)
@@ -108,15 +110,15 @@ __COCLPY_SHUFFLE_MODE(down)
 __COCLPY_SHUFFLE_MODE(xor)
 #undef __COCLPY_SHUFFLE_MODE
 
-#define __COCLPY_EXCHANGES_OF(T)                                                          \
-  __COCLPY_SHUFFLES_OF(T)                                                                 \
-  __COCLPY_DEVICE unsigned __match_any_sync(unsigned mask, T value) {                     \
-    return __coclpy::match_any(mask, value);                                              \
-  }                                                                                       \
-  __COCLPY_DEVICE unsigned __match_all_sync(unsigned mask, T value, int* all_equal) {     \
-    const unsigned peers = __coclpy::match_any(mask, value);                              \
-    *all_equal = peers == __ballot_sync(mask, 1);                                         \
-    return *all_equal ? peers : 0;                                                        \
+#define __COCLPY_EXCHANGES_OF(T)                                                      \
+  __COCLPY_SHUFFLES_OF(T)                                                             \
+  __COCLPY_DEVICE unsigned __match_any_sync(unsigned mask, T value) {                 \
+    return __coclpy::match_any(mask, value);                                          \
+  }                                                                                   \
+  __COCLPY_DEVICE unsigned __match_all_sync(unsigned mask, T value, int* all_equal) { \
+    const unsigned peers = __coclpy::match_any(mask, value);                          \
+    *all_equal = peers == __ballot_sync(mask, 1);                                     \
+    return *all_equal ? peers : 0;                                                    \
   }
 __COCLPY_EXCHANGES_OF(int)
 __COCLPY_EXCHANGES_OF(unsigned)
@@ -128,10 +130,10 @@ __COCLPY_EXCHANGES_OF(float)
 __COCLPY_EXCHANGES_OF(double)
 #undef __COCLPY_EXCHANGES_OF
 
-#define __COCLPY_REDUCTION(T, name, operation)                                  \
-  __COCLPY_MEETING unsigned __coclpy_reduce_##operation(unsigned, unsigned);    \
-  __COCLPY_DEVICE T __reduce_##name##_sync(unsigned mask, T value) {            \
-    return __coclpy_reduce_##operation(mask, value);                            \
+#define __COCLPY_REDUCTION(T, name, operation)                               \
+  __COCLPY_MEETING unsigned __coclpy_reduce_##operation(unsigned, unsigned); \
+  __COCLPY_DEVICE T __reduce_##name##_sync(unsigned mask, T value) {         \
+    return __coclpy_reduce_##operation(mask, value);                         \
   }
 __COCLPY_REDUCTION(int, add, add)
 __COCLPY_REDUCTION(int, min, min)

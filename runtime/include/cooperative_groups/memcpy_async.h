@@ -8,6 +8,7 @@
 #pragma clang system_header
 
 namespace cooperative_groups {
+namespace __v1 {
 namespace details {
 
 template <class Unit, class Group>
@@ -28,7 +29,8 @@ __COCLPY_DEVICE void memcpy_async(const Group& group, T* to, const T* from, cons
 }
 
 template <class Group, class Size>
-__COCLPY_DEVICE void memcpy_async(const Group& group, void* to, const void* from, const Size& size) {
+__COCLPY_DEVICE void memcpy_async(const Group& group, void* to, const void* from,
+                                  const Size& size) {
   details::copy_units<char>(group, to, from, size);
 }
 
@@ -44,6 +46,7 @@ __COCLPY_DEVICE void wait(const Group& group) { group.sync(); }
 template <unsigned Stages, class Group>
 __COCLPY_DEVICE void wait_prior(const Group& group) { group.sync(); }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif

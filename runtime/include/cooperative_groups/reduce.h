@@ -8,6 +8,7 @@
 #pragma clang system_header
 
 namespace cooperative_groups {
+namespace __v1 {
 namespace details {
 
 template <unsigned Size, class T, class Operator>
@@ -32,13 +33,13 @@ __COCLPY_DEVICE T reduce(const Group& group, T value, Operator operation) {
 }
 
 // The standard operators on 32-bit integers need only one meeting of the lanes.
-#define __COCLPY_REDUCE_OF(T, Operand, Operator, name)                                 \
-  template <class Group>                                                               \
-  __COCLPY_DEVICE T reduce(const Group& group, T value, Operator<T>) {                 \
-    return __reduce_##name##_sync(details::Access::lanes(group), (Operand)value);      \
+#define __COCLPY_REDUCE_OF(T, Operand, Operator, name)                            \
+  template <class Group>                                                          \
+  __COCLPY_DEVICE T reduce(const Group& group, T value, Operator<T>) {            \
+    return __reduce_##name##_sync(details::Access::lanes(group), (Operand)value); \
   }
-#define __COCLPY_REDUCE(Signed, Operator, name)     \
-  __COCLPY_REDUCE_OF(int, Signed, Operator, name)   \
+#define __COCLPY_REDUCE(Signed, Operator, name)   \
+  __COCLPY_REDUCE_OF(int, Signed, Operator, name) \
   __COCLPY_REDUCE_OF(unsigned, unsigned, Operator, name)
 __COCLPY_REDUCE(int, plus, add)
 __COCLPY_REDUCE(int, less, min)
@@ -50,11 +51,13 @@ __COCLPY_REDUCE(unsigned, bit_xor, xor)
 #undef __COCLPY_REDUCE_OF
 
 template <class Group, class T, class Operator>
-__COCLPY_DEVICE void reduce_store_async(const Group& group, T* result, T value, Operator operation) {
+__COCLPY_DEVICE void reduce_store_async(const Group& group, T* result, T value,
+                                        Operator operation) {
   const T total = reduce(group, value, operation);
   if (group.thread_rank() == 0) *result = total;
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif

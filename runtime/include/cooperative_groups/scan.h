@@ -8,11 +8,12 @@
 #pragma clang system_header
 
 namespace cooperative_groups {
+namespace __v1 {
 
-#define __COCLPY_OPERATOR(name, ...)                                       \
-  template <class T>                                                       \
-  struct name {                                                            \
-    __COCLPY_DEVICE T operator()(T a, T b) const { return __VA_ARGS__; }   \
+#define __COCLPY_OPERATOR(name, ...)                                     \
+  template <class T>                                                     \
+  struct name {                                                          \
+    __COCLPY_DEVICE T operator()(T a, T b) const { return __VA_ARGS__; } \
   };
 __COCLPY_OPERATOR(plus, a + b)
 __COCLPY_OPERATOR(less, b < a ? b : a)
@@ -37,6 +38,7 @@ __COCLPY_DEVICE T exclusive_scan(const Group& group, T value, Operator&& operati
   return group.thread_rank() == 0 ? T{} : earlier;
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 
 #endif
