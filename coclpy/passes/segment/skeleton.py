@@ -247,7 +247,7 @@ class Skeleton:
 
         if region.meetings:
             self.scheduler.run(head, region)
-            if region.has_exit:
+            if region.has_exit or loop.has_exit:
                 self._return_if_all_finished()
         else:
             loop.has_exit |= region.has_exit
