@@ -7,7 +7,7 @@ from coclpy.intrinsics.pointers import HEAP, POINTER_SPACE, SHARED_POINTER
 from coclpy.intrinsics.reports import REPORT_BUFFER
 from coclpy.intrinsics.row import Effect
 from coclpy.ir.nodes import TERMINATORS, Instruction, Value
-from coclpy.ir.types import Pointer, Space
+from coclpy.ir.types import VOID, Pointer, Space, Type
 
 _WRITES = frozenset({"store", "atomicrmw", "cmpxchg", "fence", "set", "each_thread", "asm"})
 _DIVISIONS = frozenset({"udiv", "sdiv", "urem", "srem"})
@@ -46,6 +46,10 @@ def may_fault(instruction: Instruction) -> bool:
     if instruction.op == "load":
         return space_of(instruction.operands[0]) is not Space.PARAMETER
     return instruction.op in _DIVISIONS
+
+
+def accessed_type(access: Instruction) -> Type:
+    return access.operands[1].type if access.type == VOID else access.type
 
 
 def space_of(pointer: Value) -> Space:

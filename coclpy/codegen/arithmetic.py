@@ -111,8 +111,14 @@ def _compare_floats(predicate: str, left: Expression, right: Expression) -> Expr
     is_soft = left.type == "f64"
     if predicate in ("true", "false"):
         return Expression(predicate, "bool")
+    if predicate == "uno" and is_soft:
+        return call("f64_unordered", "bool", left, right)
     if predicate == "uno":
-        return call("f64_unordered" if is_soft else "isunordered", "bool", left, right)
+        # On PoCL's wheel `isunordered` is a call, which stops vectorisation.
+        tests = [binary(each, "!=", each, "bool") for each in (left, right)]
+        return (
+            tests[0] if right.text in ("0.0f", "0.0") else binary(tests[0], "||", tests[1], "bool")
+        )
     if predicate == "ord":
         return negate(_compare_floats("uno", left, right))
     if predicate == "une" and not is_soft:
@@ -186,4 +192,5 @@ def _from_float(value: Expression, bits: int, *, is_signed: bool) -> Expression:
     """CUDA saturates to 32 or 64 bits, and then keeps the low bits of a narrower result."""
     wide = integer_name(max(bits, 32), is_signed)
     name = f"f64_to_{wide}" if value.type == "f64" else f"convert_{wide}_sat"
+    name = f"cuda_float_to_{wide}" if value.type == "float" else name
     return convert(call(name, wide, value), integer_name(bits, is_signed and bits >= 32))

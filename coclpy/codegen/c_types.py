@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from coclpy.analysis.effects import space_of
+from coclpy.analysis.effects import accessed_type, space_of
 from coclpy.ir.nodes import (
     MEMORY_ACCESSES,
     Argument,
@@ -29,10 +29,6 @@ _QUALIFIERS = {Space.GLOBAL: "__global ", Space.CONSTANT: "__constant "}
 
 def integer_name(bits: int, is_signed: bool) -> str:
     return "bool" if bits == 1 else ("" if is_signed else "u") + _INTEGERS[bits]
-
-
-def accessed_type(access: Instruction) -> Type:
-    return access.operands[1].type if access.type == VOID else access.type
 
 
 def table_entries(table: Global, element: Type) -> list[Constant]:

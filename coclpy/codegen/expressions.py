@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from coclpy.analysis.effects import space_of
+from coclpy.analysis.effects import accessed_type, space_of
 from coclpy.codegen import syntax
 from coclpy.codegen.arithmetic import arithmetic
-from coclpy.codegen.c_types import CTypes, accessed_type
+from coclpy.codegen.c_types import CTypes
 from coclpy.codegen.syntax import ATOM, LOGIC, SHIFT, TERNARY, UNARY, Expression, convert
 from coclpy.intrinsics import table
 from coclpy.ir.nodes import Cell, Constant, Instruction, Text, Undefined, Value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coclpy.analysis.aliasing import Hazard
 from coclpy.codegen import syntax
 from coclpy.codegen.c_types import CTypes
 from coclpy.codegen.expressions import Expressions
@@ -26,6 +27,11 @@ from coclpy.passes.structure import (
     structure,
 )
 
+_THREAD_LOOPS = {
+    Hazard.NONE: "EACH_THREAD_AT_ONCE",
+    Hazard.IF_ARGUMENTS_OVERLAP: "EACH_THREAD_AT_ONCE_IF_DISTINCT",
+    Hazard.ALWAYS: "EACH_THREAD",
+}
 _INDEX_NAMES = {
     callee: f"{name}_{axis}"
     for name, callees in (
@@ -183,7 +189,6 @@ class BodyPrinter:
         if first.op != "each_thread":
             self._block("for (;;)", body)
         elif self.types.portable:
-            is_independent = "independent" in first.flags
-            self._block("EACH_INDEPENDENT_THREAD" if is_independent else "EACH_THREAD", body)
+            self._block(_THREAD_LOOPS[Hazard[first.detail]], body)
         else:
             self._print(body)

@@ -26,7 +26,7 @@ applies them at once with `Function.replace_uses`.
     switch             value, case constants         targets: default, then one for each case
     ret, unreachable   the result, if any
     get, set           a cell; for set, its value
-    each_thread        (opens a loop over threads)   flags: independent
+    each_thread        (opens a loop over threads)   detail: the name of a Hazard
     next_thread        (closes it)                   targets: its first block, the block after it
 
 Once `legalise` has run, a value is i1, i8, i16, i32, i64, f32, f64 or a pointer. No i1 is stored.

@@ -25,8 +25,9 @@ from coclpy.ir.nodes import (
     Instruction,
     Module,
     Value,
+    constant,
 )
-from coclpy.ir.types import I1, I8, PTR, Pointer, Space, Type, align_up, integer
+from coclpy.ir.types import I1, I8, I64, PTR, Pointer, Space, Type, align_up, integer
 from coclpy.manifest import ArgumentKind, Parameter
 
 # OpenCL promises 1,024 bytes of arguments; the launch sizes and 12 slabs take the rest.
@@ -62,6 +63,7 @@ def _stored_type(argument: Argument) -> Type:
 
 
 def bind_arguments(kernel: Function, module: Module) -> None:
+    _build_tables_of_shared_addresses(kernel)
     users = kernel.users()
     bound: dict[Value, Value] = {}
     _bind_variables(kernel, users, bound)
@@ -133,6 +135,36 @@ def _bind_variables(kernel: Function, users: Users, bound: dict[Value, Value]) -
             argument.is_restrict = variable.is_immutable or variable.space is Space.CONSTANT
             kernel.arguments.append(argument)
             bound[variable] = argument
+
+
+def _build_tables_of_shared_addresses(kernel: Function) -> None:
+    """Clang makes `T *tiles[] = {front, back}` a constant, but each block has its own addresses."""
+    builder = Builder(kernel, Block(), kernel.location)
+    copies: dict[Value, Value] = {}
+    for table in kernel.users():
+        if isinstance(table, Global) and _holds_shared_address(table):
+            if not table.is_immutable:
+                raise UnsupportedError(
+                    f"the address of shared memory in the initialiser of '{table.source_name}'",
+                    "assign it in the kernel",
+                    kernel.location,
+                )
+            copy = Instruction(PTR, "alloca", [], size=table.size, align=PTR.align, name="table")
+            copies[table] = builder.append(copy)
+            targets = {offset: (target, addend) for offset, target, addend in table.relocations}
+            for offset in range(0, table.size, PTR.size):
+                word = int.from_bytes(table.initial[offset : offset + PTR.size], "little")
+                value = (
+                    builder.offset(*targets[offset]) if offset in targets else constant(I64, word)
+                )
+                builder.store(builder.offset(copy, offset), value)
+    kernel.replace_uses(copies)
+    insert_at_entry(kernel, builder.block)
+
+
+def _holds_shared_address(variable: Global) -> bool:
+    targets = (target for _, target, _ in variable.relocations)
+    return any(isinstance(each, Global) and each.space is Space.SHARED for each in targets)
 
 
 def _fits_as_table(variable: Global, tables: list[Global]) -> bool:

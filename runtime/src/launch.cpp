@@ -36,8 +36,10 @@ void note_soft_doubles(const Capabilities& device) {
   if (computes_f64_as_f32(device))
     notice("doubles are computed with the precision of floats, as COCLPY_FP64=float asks");
   else
-    notice("%s has no fp64, so doubles are computed in software: exact, but slow. "
-           "COCLPY_FP64=float trades precision for speed", device.name.c_str());
+    notice(
+        "%s has no fp64, so doubles are computed in software: exact, but slow. "
+        "COCLPY_FP64=float trades precision for speed",
+        device.name.c_str());
 }
 
 // One try at a launch, with one plan.
@@ -61,12 +63,17 @@ class Attempt {
     if (!device_.capabilities.has_addresses()) choose_slabs();
     specialise(plan_.variant, builds_, launch_, are_arguments_distinct());
     BuiltKernel& built = build();
+    if (!built.kernel && plan_.variant.is_specialised()) {
+      stop_specialising(builds_.history(form_));
+      return false;
+    }
     if (!built.kernel) return give_up_local_memory(cudaErrorNoKernelImageForDevice);
     if (built.max_work_group < plan_.group_size()) return shrink_groups(built.max_work_group);
     set_arguments(built);
     cl::Status status;
     loan_.run([&] { status = enqueue(built.kernel); });
     if (status == cl::kSuccess) return true;
+    if (status == cl::kInvalidKernelArguments) reject_foreign_pointers();
     if (is_near_local_limit()) return give_up_local_memory(cudaErrorLaunchOutOfResources);
     if ((status == cl::kOutOfResources || status == cl::kInvalidWorkGroupSize) &&
         plan_.group_size() > kWarpSize)
@@ -85,6 +92,13 @@ class Attempt {
     require(is_near_local_limit() && plan_.local_bytes, otherwise);
     builds_.local_limit = plan_.local_bytes - 1;
     return false;
+  }
+
+  void reject_foreign_pointers() const {
+    for (Address address : addresses_)
+      if (address && !device_.heap.find(address))
+        fail(cudaErrorIllegalAddress, "kernel %s was given %p, which is not device memory",
+             kernel_.name.c_str(), static_cast<void*>(pointer_to(address)));
   }
 
   bool shrink_groups(size_t limit) {
@@ -139,9 +153,7 @@ class Attempt {
         return address;
       case ArgumentKind::Variable:
         return loan_.borrow(variable_address(device_, module_, argument.index));
-      case ArgumentKind::Report:
-        is_reporting_ = true;
-        return device_.reports.prepare(stream_);
+      case ArgumentKind::Report: is_reporting_ = true; return device_.reports.prepare(stream_);
       case ArgumentKind::Parameters: return upload_parameters();
       case ArgumentKind::Heap: return device_.device_heap();
       case ArgumentKind::Locks: return device_.locks();
@@ -153,7 +165,8 @@ class Attempt {
   void resolve_addresses() {
     borrow_parameters();
     addresses_.reserve(form_.arguments.size());
-    for (const KernelArgument& argument : form_.arguments) addresses_.push_back(address_for(argument));
+    for (const KernelArgument& argument : form_.arguments)
+      addresses_.push_back(address_for(argument));
     if (kernel_.follows_pointers) loan_.borrow_everything();
   }
 
@@ -172,14 +185,15 @@ class Attempt {
     if (slabs_.size() > kMaxSlabArguments)
       fail(cudaErrorLaunchOutOfResources,
            "kernel %s can reach memory in %zu buffers, and without shared virtual memory it can "
-           "be given %zu; free some memory", kernel_.name.c_str(), slabs_.size(), kMaxSlabArguments);
+           "be given %zu; free some memory",
+           kernel_.name.c_str(), slabs_.size(), kMaxSlabArguments);
     // Few sizes, for few builds.
     for (size_t size : {kMaxSlabArguments, size_t(4), size_t(2), size_t(1)})
       if (slabs_.size() <= size) plan_.variant.slabs = size;
   }
 
   bool are_arguments_distinct() const {
-    const LaunchHistory& history = builds_.histories[size_t(form_.kind)];
+    const LaunchHistory& history = builds_.history(form_);
     if (history.has_begun && !history.is_distinct) return false;
     std::vector<const Allocation*> seen;
     for (Address address : addresses_) {
@@ -197,7 +211,8 @@ class Attempt {
     if (kernel_.uses_f64) note_soft_doubles(device_.capabilities);
     auto built = std::make_unique<BuiltKernel>(
         device_, kernel_.name, form_.entry, module_.bundle.text(form_.chunks),
-        variant_options(plan_.variant, builds_), !is_near_local_limit());
+        variant_options(plan_.variant, builds_.history(form_)),
+        !is_near_local_limit() && !plan_.variant.is_specialised());
     return *builds_.variants.emplace_back(plan_.variant, std::move(built)).second;
   }
 
@@ -216,8 +231,10 @@ class Attempt {
     } else if (argument.kind == ArgumentKind::Launch) {
       launch_argument_ = index;
     } else if (device_.capabilities.has_addresses()) {
-      check(device_.api.SetKernelArgSVMPointer(kernel, index, pointer_to(addresses_[index])),
-            "take a kernel's pointer argument");
+      const cl::Status status =
+          device_.api.SetKernelArgSVMPointer(kernel, index, pointer_to(addresses_[index]));
+      if (status != cl::kSuccess) reject_foreign_pointers();
+      check(status, "take a kernel's pointer argument");
     } else {
       set_bytes(kernel, index, sizeof(Address), &addresses_[index]);
     }
@@ -236,23 +253,32 @@ class Attempt {
   }
 
   void set_arguments(BuiltKernel& built) {
-    for (size_t index = 0; index < form_.arguments.size(); ++index) set_argument(built.kernel, index);
-    if (!device_.capabilities.has_addresses()) set_slab_arguments(built.kernel);
-    else if (kernel_.follows_pointers) declare_slabs(built, device_);
+    for (size_t index = 0; index < form_.arguments.size(); ++index)
+      set_argument(built.kernel, index);
+    if (!device_.capabilities.has_addresses())
+      set_slab_arguments(built.kernel);
+    else if (kernel_.follows_pointers)
+      declare_slabs(built, device_);
   }
 
   cl::Status enqueue_groups(cl::Kernel kernel, dim3 groups, size_t first_block) {
     const auto& [grid, block, shared_bytes] = launch_.shape;
-    const uint32_t description[] = {grid.x,  grid.y,  grid.z,
-                                    block.x, block.y, block.z,
-                                    uint32_t(first_block), uint32_t(plan_.scratch_bytes)};
+    const uint32_t description[] = {grid.x,
+                                    grid.y,
+                                    grid.z,
+                                    block.x,
+                                    block.y,
+                                    block.z,
+                                    uint32_t(first_block),
+                                    uint32_t(plan_.scratch_bytes)};
     if (launch_argument_) set_bytes(kernel, *launch_argument_, sizeof description, description);
     const size_t* local = plan_.local_size;
     const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
                              groups.z * local[2]};
     cl::Event end = nullptr;
-    const cl::Status status = device_.api.EnqueueNDRangeKernel(
-        stream_.queue(), kernel, 3, nullptr, global, local, 0, nullptr, is_reporting_ ? &end : nullptr);
+    const cl::Status status =
+        device_.api.EnqueueNDRangeKernel(stream_.queue(), kernel, 3, nullptr, global, local, 0,
+                                         nullptr, is_reporting_ ? &end : nullptr);
     if (status == cl::kSuccess && end) device_.reports.note_writer(stream_, {device_.api, end});
     return status;
   }

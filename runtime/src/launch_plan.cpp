@@ -15,12 +15,14 @@ bool run_native_probe(Device& device, const Bundle& bundle) {
   const BuiltKernel probe(device, "probe", "probe", bundle.text(bundle.native_probe),
                           " -DCOCLPY_WORKERS=80", false);
   cl::Status status;
-  const cl::Buffer word = api.CreateBuffer(device.context, cl::kMemoryReadWrite, 4, nullptr, &status);
+  const cl::Buffer word =
+      api.CreateBuffer(device.context, cl::kMemoryReadWrite, 4, nullptr, &status);
   if (!word) return false;
   const cl::Queue queue = device.service().queue();
   uint32_t passes = 0;
   const bool has_run =
-      probe.kernel && !api.EnqueueWriteBuffer(queue, word, true, 0, 4, &passes, 0, nullptr, nullptr) &&
+      probe.kernel &&
+      !api.EnqueueWriteBuffer(queue, word, true, 0, 4, &passes, 0, nullptr, nullptr) &&
       !api.SetKernelArg(probe.kernel, 0, sizeof word, &word) &&
       !api.EnqueueNDRangeKernel(queue, probe.kernel, 1, nullptr, &kThreads, &kThreads, 0, nullptr,
                                 nullptr) &&
@@ -78,7 +80,8 @@ class Planner {
     const Form* chosen = form(FormKind::Direct);
     const size_t* items = device_.max_work_items;
     const dim3 block = shape_.block;
-    if (threads_ <= group_limit_ && block.x <= items[0] && block.y <= items[1] && block.z <= items[2])
+    if (threads_ <= group_limit_ && block.x <= items[0] && block.y <= items[1] &&
+        block.z <= items[2])
       return use(chosen, 0);
     if (!chosen || !chosen->splittable || !use(chosen, most_workers())) return false;
     plan.groups_per_block = divide_up(threads_, plan.variant.workers);
@@ -111,8 +114,8 @@ class Planner {
   }
 
   void place_shared_memory(const Form& chosen) {
-    const size_t own =
-        chosen.local_bytes + chosen.local_bytes_per_thread * round_up(threads_, kWarpSize);
+    const size_t room = has_fixed_shape_ ? round_up(threads_, kWarpSize) : kMaxBlockThreads;
+    const size_t own = chosen.local_bytes + chosen.local_bytes_per_thread * room;
     plan.local_bytes = own + kernel_.static_shared_bytes + shape_.shared_bytes;
     if (plan.local_bytes > local_limit_) {
       plan.variant.is_shared_in_scratch = true;
@@ -138,18 +141,18 @@ std::string macro(const std::string& name, size_t value) {
 LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundle,
                        const LaunchShape& shape, KernelBuilds& builds) {
   Planner planner(device, kernel, shape, builds);
-  const bool fits =
-      device.capabilities.warps == WarpMode::Loops
-          ? planner.segmented(1) || planner.direct()
-          : (planner.form(FormKind::Native) && has_native_warps(device, bundle) && planner.native()) ||
-                planner.direct() || planner.segmented(planner.most_workers());
+  const bool fits = device.capabilities.warps == WarpMode::Loops
+                        ? planner.segmented(1) || planner.direct()
+                        : (planner.form(FormKind::Native) && has_native_warps(device, bundle) &&
+                           planner.native()) ||
+                              planner.direct() || planner.segmented(planner.most_workers());
   if (!fits)
     fail(cudaErrorLaunchOutOfResources, "no form of kernel %s fits %s with %zu threads in a block",
          kernel.name.c_str(), device.capabilities.name.c_str(), shape.threads());
   return planner.plan;
 }
 
-std::string variant_options(const Variant& variant, const KernelBuilds& builds) {
+std::string variant_options(const Variant& variant, const LaunchHistory& history) {
   std::string options;
   if (variant.block[0])
     options += macro("BLOCK_X", variant.block[0]) + macro("BLOCK_Y", variant.block[1]) +
@@ -159,7 +162,6 @@ std::string variant_options(const Variant& variant, const KernelBuilds& builds) 
   if (variant.is_shared_in_scratch) options += " -DCOCLPY_SHARED_IN_SCRATCH";
   if (variant.slabs) options += macro("SLABS", variant.slabs);
   if (variant.is_distinct) options += " -DCOCLPY_DISTINCT";
-  const LaunchHistory& history = builds.histories[size_t(variant.form->kind)];
   for (size_t i = 0; i < history.values.size(); ++i)
     if (variant.constant_arguments >> i & 1)
       options += macro("ARGUMENT_" + std::to_string(i), history.values[i]);

@@ -33,6 +33,7 @@ enum : Status {
   kAllocationFailure = -4,
   kOutOfResources = -5,
   kOutOfHostMemory = -6,
+  kInvalidKernelArguments = -52,
   kInvalidWorkGroupSize = -54,
 };
 

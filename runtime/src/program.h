@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "bundle.h"
+#include "capabilities.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct Device;
 
@@ -39,6 +40,8 @@ struct Variant {
   size_t slabs;
   bool is_distinct;
   uint64_t constant_arguments;  // A bit for each.
+
+  bool is_specialised() const { return is_distinct || constant_arguments; }
 };
 
 // What has stayed the same over all the launches of one form of a kernel.
@@ -57,14 +60,14 @@ struct KernelBuilds {
   std::vector<dim3> shapes;
   // Lowered when the driver turns down a launch that the device's own limits allow.
   size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;
-  LaunchHistory histories[3];  // By the kind of form.
+  LaunchHistory histories[3];
+
+  LaunchHistory& history(const Form& form) { return histories[size_t(form.kind)]; }
 };
 
 // The on-disk cache of driver binaries. An entry holds its whole key, so a hash cannot mislead.
 bool load_binary(const std::string& key, std::string& binary);
 void store_binary(const std::string& key, const std::string& binary);
-bool is_binary_cache_on();
-// Empty if the user has no home.
-std::string cache_folder();
+bool uses_binary_cache(const Capabilities& device);
 
 }  // namespace coclpy

@@ -6,6 +6,7 @@ import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from coclpy.analysis.aliasing import Hazard, reordering_hazard
 from coclpy.analysis.effects import effect_of, may_fault, space_of
 from coclpy.analysis.uniformity import Uniformity
 from coclpy.intrinsics import table
@@ -51,6 +52,7 @@ class ThreadLoop:
     guard: Value | None = None
     values: dict[Value, Value] = field(default_factory=dict)
     defined: set[Value] = field(default_factory=set)
+    accesses: list[Instruction] = field(default_factory=list)
     written: set[Space] = field(default_factory=set)
     is_independent: bool = True
     has_exit: bool = False
@@ -86,8 +88,9 @@ class ThreadLoops:
         loop, self.loop = self.loop, None
         assert loop
         top = loop.top.block
-        if loop.is_independent:
-            top.instructions[0].flags = frozenset({"independent"})
+        # LLVM's vectoriser takes "threads are independent" to allow reordering within one too.
+        hazard = reordering_hazard(loop.accesses) if loop.is_independent else Hazard.ALWAYS
+        top.instructions[0].detail = hazard.name
         if loop.guard:
             loop.top.branch(loop.guard, loop.first, loop.skipped.block)
         else:
@@ -160,6 +163,8 @@ class ThreadLoops:
         new.operands = [self.value(operand) for operand in old.operands]
         self.define(old, loop.body.append(new))
         self.copied.add(old)
+        if old.op in ("load", "store"):
+            loop.accesses.append(old)
         if old.op == "store" and "volatile" not in old.flags:
             loop.written.add(space_of(old.operands[0]))
         elif effect_of(old) is Effect.SIDE_EFFECT:
