@@ -65,6 +65,11 @@ def cache_dir() -> Path:
 @functools.cache
 def build_dir() -> Path:
     """Where this installation keeps what it builds of itself, even with the cache off."""
+    return lasting_build_dir() or lasting_scratch_dir()
+
+
+def lasting_build_dir() -> Path | None:
+    """`build_dir`, unless nothing can be written that outlives this process."""
     candidates = [cache_dir() / f"toolkit-{make_key(str(RUNTIME_DIR))[:12]}"]
     if (RUNTIME_DIR.parent / "pyproject.toml").exists():
         candidates.insert(0, RUNTIME_DIR.parent / "build" / "toolkit")
@@ -75,7 +80,7 @@ def build_dir() -> Path:
             continue
         if os.access(folder, os.W_OK):
             return folder
-    return lasting_scratch_dir()
+    return None
 
 
 def is_enabled() -> bool:
@@ -196,6 +201,9 @@ def _names_in(folder: str) -> list[str]:
 def _contents(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
-            return file.read()
+            data = file.read()
     except OSError:
         return None
+    # A source that records when it was built means something else each time.
+    is_dated = b"__TIME__" in data or b"__DATE__" in data
+    return data + str(time.time()).encode() if is_dated else data

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -21,6 +23,7 @@ COMMANDS = {
 }
 
 _USAGE_STATUS = 2
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
 class _Stopped(KeyboardInterrupt):
@@ -63,6 +66,9 @@ def _run_command(command: str, arguments: list[str], program: str) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _stop)
+    # A command is short, and most of what it allocates is code that lives to the end.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         status: int = importlib.import_module(f"coclpy.cli.{command}").main(arguments)
         sys.stdout.flush()

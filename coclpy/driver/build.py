@@ -77,6 +77,7 @@ def checked_sources(request: Request) -> list[Input]:
     sources = [file for file in request.inputs if file.language is not Language.LINKER]
     if request.output:
         check_output(Path(request.output), [file.path for file in request.inputs])
+        _check_not_source(request)
     if request.goal in (Goal.OBJECTS, Goal.MODULES, Goal.PREPROCESS, Goal.DEPENDENCIES):
         if not sources:
             raise CoclpyError(f"{request.inputs[0].path} is not a source, so cannot be compiled")
@@ -89,6 +90,13 @@ def print_warnings(request: Request, entry: Entry) -> None:
     """Shows what the compilers had to say, unless `-w` was given."""
     if request.warnings:
         sys.stderr.write(entry.messages)
+
+
+def _check_not_source(request: Request) -> None:
+    """`-o a.cu b.cu` is a slip that would replace a source with a program."""
+    is_source = Path(request.output).suffix in (".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp")
+    if is_source and os.path.isfile(request.output) and request.goal is not Goal.PREPROCESS:
+        raise CoclpyError(f"-o {request.output} would overwrite a source file")
 
 
 def _check_linkable(path: str) -> None:

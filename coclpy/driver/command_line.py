@@ -11,7 +11,7 @@ from pathlib import Path
 from coclpy.driver import libraries
 from coclpy.driver.flags import FLAGS, INPUT, UNKNOWN, read_flags, split_list, split_words
 from coclpy.driver.host_compiler import header_flags
-from coclpy.driver.request import DependencyRule, Goal, Input, Language, Request
+from coclpy.driver.request import RUNTIME_NAMES, DependencyRule, Goal, Input, Language, Request
 from coclpy.errors import CoclpyError
 from coclpy.frontend.options import CompileOptions
 from coclpy.frontend.sources import as_argument
@@ -107,7 +107,8 @@ def compile_options(words: Sequence[str]) -> CompileOptions:
 
 def parse_command_line(words: Sequence[str], default: Language | None = None) -> Request:
     """What `nvcc` would be asked by `words`. `default` is the language of unknown suffixes."""
-    given = _Given(_with_host_flags_read(_reject_unknown(list(read_flags(words)))))
+    pairs = _reject_unknown([_library_by_name(*pair) for pair in read_flags(words)])
+    given = _Given(_with_host_flags_read(pairs))
     if refused := given.first_of(_REFUSED):
         raise CoclpyError(f"--{refused} is not supported; coclpy writes objects and OpenCL C")
     host_flags = _host_flags(given)
@@ -138,6 +139,15 @@ def parse_command_line(words: Sequence[str], default: Language | None = None) ->
         from_build_system=given.has("forward-unknown-to-host-compiler"),
         dump_dir=Path(given.last("dump-ir")) if given.has("dump-ir") else None,
     )
+
+
+def _library_by_name(name: str, value: str) -> tuple[str, str]:
+    """The path of one of CUDA's libraries means ours, as its `-l` flag does."""
+    file = re.fullmatch(r"lib(\w+)\.(a|so[.\d]*)", os.path.basename(value))
+    known = (*RUNTIME_NAMES, *libraries.PROVIDED)
+    if name == INPUT and file and file[1].removesuffix("_static") in known:
+        return "library", file[1]
+    return name, value
 
 
 def _reject_unknown(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -260,6 +270,7 @@ def _host_flags(given: _Given) -> list[str]:
     flags += [f"-ftemplate-depth={depth}" for depth in given.all("ftemplate-depth")]
     plain = {
         "debug": "-g",
+        "shared": "-fPIC",
         "profile": "-pg",
         "disable-warnings": "-w",
         "no-exceptions": "-fno-exceptions",

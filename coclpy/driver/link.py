@@ -13,11 +13,8 @@ from coclpy.driver import device_link, libraries, shim
 from coclpy.driver.command_line import parse_command_line
 from coclpy.driver.host_compiler import find_host_compiler, write_objects
 from coclpy.driver.objects import compile_objects
-from coclpy.driver.request import Language, Request
+from coclpy.driver.request import RUNTIME_NAMES, Language, Request
 from coclpy.files import scratch_dir
-
-RUNTIME_NAMES = ("cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt")
-"""Link names of CUDA's that the shim stands for."""
 
 
 def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
@@ -33,9 +30,9 @@ def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
             for file in request.inputs
         ]
         output = scratch / "output"
-        command = [compiler, *request.host_flags, *request.linker_flags, "-o", str(output)]
         # As with nvcc, the order of objects and libraries does not matter.
-        command += ["-Wl,--start-group", *files, *written, *_library_flags(request)]
+        command = [compiler, "-o", str(output), "-Wl,--start-group", *request.host_flags]
+        command += [*request.linker_flags, *files, *written, *_library_flags(request)]
         finished = processes.run([*command, "-Wl,--end-group"])
         finished = finished._replace(messages=_name_sources(finished.messages, files, request))
         finished.check(compiler)

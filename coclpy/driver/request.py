@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from coclpy.frontend.options import CompileOptions
 
+RUNTIME_NAMES = ("cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt")
+"""Link names of CUDA's that the shim stands for."""
+
 
 class Goal(Enum):
     """Where a build stops."""

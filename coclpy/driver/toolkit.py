@@ -9,7 +9,9 @@ from pathlib import Path
 import coclpy
 from coclpy import cache
 from coclpy.driver import libraries, shim
-from coclpy.driver.link import RUNTIME_NAMES, library_archive
+from coclpy.driver.link import library_archive
+from coclpy.driver.request import RUNTIME_NAMES
+from coclpy.errors import CoclpyError
 from coclpy.files import replacing, write_output
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
 from coclpy.resources import INCLUDE_DIR
@@ -17,7 +19,11 @@ from coclpy.resources import INCLUDE_DIR
 
 def toolkit_dir() -> Path:
     """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
-    root = cache.build_dir()
+    root = cache.lasting_build_dir()
+    if root is None:
+        raise CoclpyError(
+            f"cannot write {cache.cache_dir()}; set COCLPY_CACHE_DIR to another folder"
+        )
     for folder in ("bin", "lib64", "nvvm/libdevice"):
         (root / folder).mkdir(parents=True, exist_ok=True)
     if (root / "include").resolve() != INCLUDE_DIR:

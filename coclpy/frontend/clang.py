@@ -14,7 +14,7 @@ from coclpy.frontend import toolchain
 from coclpy.frontend.compilation import compile_cached
 from coclpy.frontend.dialect import LENIENT_FLAGS, compile_leniently
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
-from coclpy.frontend.precompiled import PRELUDE, prelude_flags
+from coclpy.frontend.precompiled import PLAIN_PRELUDE_FLAGS, prelude_flags
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
@@ -69,7 +69,7 @@ def run_clang(
 
     def compile_source(_: Sequence[str], source: Source) -> Entry:
         if "-E" in action:
-            return compile_leniently([*base, "-include", str(PRELUDE), *rest], source)
+            return compile_leniently([*base, *PLAIN_PRELUDE_FLAGS, *rest], source)
         try:
             return compile_leniently([*base, *prelude_flags(base), *rest], source)
         except ToolError as error:

@@ -8,12 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from coclpy import cache
+from coclpy.errors import CoclpyError, ToolError
 from coclpy.files import locked, write_output
 from coclpy.frontend.compilation import compile_once, header_environment
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
-PRELUDE = INCLUDE_DIR / "coclpy" / "prelude.h"
+_PRELUDE = INCLUDE_DIR / "coclpy" / "prelude.h"
+PLAIN_PRELUDE_FLAGS = ["-include", str(_PRELUDE)]
 
 _HEADERS_KEPT = 24
 _EMIT = (
@@ -28,6 +30,15 @@ _EMIT = (
 
 def prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
     """Flags that give the clang of `command` the prelude, precompiled if missing or stale."""
+    try:
+        return ["-Xclang", "-include-pch", "-Xclang", str(_current_header(command, afresh))]
+    except ToolError:
+        raise
+    except (OSError, CoclpyError):
+        return PLAIN_PRELUDE_FLAGS  # There is nowhere to keep it, such as on a full disk.
+
+
+def _current_header(command: Sequence[str], afresh: bool) -> Path:
     folder = cache.build_dir() / "precompiled"
     folder.mkdir(exist_ok=True)
     key = cache.make_key(command, cache.stamp(command[:1]), header_environment())
@@ -37,7 +48,7 @@ def prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
             if afresh or not _is_current(header):
                 _precompile(command, header)
                 _forget_oldest(folder)
-    return ["-Xclang", "-include-pch", "-Xclang", str(header)]
+    return header
 
 
 def _is_current(header: Path) -> bool:
@@ -47,7 +58,7 @@ def _is_current(header: Path) -> bool:
 
 def _precompile(command: Sequence[str], header: Path) -> None:
     started = time.time()
-    entry = compile_once([*command, *_EMIT, "-x", "cuda"], Source.read(PRELUDE))
+    entry = compile_once([*command, *_EMIT, "-x", "cuda"], Source.read(_PRELUDE))
     write_output(header, entry.data)
     record = cache.Entry(cache.stamp([header]).encode(), inputs=entry.inputs)
     cache.write_entry(header.with_suffix(".record"), record, started)

@@ -23,6 +23,7 @@ def parse(text):
         ["-O3", "-O 3", "--optimize=3", "-O0 -O3"],
         ["-std=c++14", "--std c++14", "-std c++14", "-Xcompiler=-std=c++14"],
         ["-dc", "--device-c", "-c -rdc=true", "--compile --relocatable-device-code true"],
+        ["-lcudart_static -lcublas", "lib64/libcudart_static.a lib64/libcublas.so.12"],
         ["-use_fast_math", "--use_fast_math"],
         [
             "-Xcompiler -Wall -Xcompiler -fPIC",

@@ -112,6 +112,7 @@ def test_bad_source_leaves_the_output_alone(cli, text, message):
         ("compile kernel.cu -o nowhere/out.cl", "there is no folder nowhere"),
         ("compile kernel.cu -o /dev/full", "No space left on device"),
         ("build", "no input files"),
+        ("build kernel.cu -o factor.h", "would overwrite a source"),
         ("build factor.h", "factor.h is not an object or a library"),
         ("build -c kernel.cu kernel.cu -o both.o", "several sources"),
         ("build kernel.cu -lcufft", "does not provide cuFFT"),
