@@ -126,6 +126,19 @@ cublasStatus_t cublasGetMatrixAsync(int rows, int cols, int elemSize, const void
 #define COCLPY_BLAS_PART "declarations.h"
 #include "coclpy/cublas/each_type.h"
 
+/* Level 1 with element types given at run time. All of one call's vectors have the same type. */
+#define COCLPY_DOT_EX                                                                                          \
+  cublasHandle_t handle, int n, const void *x, cudaDataType xType, int incx, const void *y, cudaDataType yType, \
+      int incy, void *result, cudaDataType resultType, cudaDataType executionType
+cublasStatus_t cublasDotEx(COCLPY_DOT_EX);
+cublasStatus_t cublasDotcEx(COCLPY_DOT_EX);
+cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void* x, cudaDataType xType, int incx, void* result,
+                            cudaDataType resultType, cudaDataType executionType);
+cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void* alpha, cudaDataType alphaType, const void* x,
+                            cudaDataType xType, int incx, void* y, cudaDataType yType, int incy, cudaDataType executionType);
+cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void* alpha, cudaDataType alphaType, void* x,
+                            cudaDataType xType, int incx, cudaDataType executionType);
+
 /* The leading parameters of the mixed-precision products, up to the compute type, and their names. */
 #define COCLPY_GEMM_SHAPE \
   cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k

@@ -4,6 +4,7 @@
 #include "givens.cuh"
 #include "handle.cuh"
 #include "mixed.cuh"
+#include "mixed_vector.cuh"
 #include "solve.cuh"
 #include "vector.cuh"
 

@@ -135,3 +135,14 @@ COCLPY_EXTENSION(getriBatched, int n, const T* const A[], int lda, const int* pi
     find_singular(call, general(A, n, n, lda), info, batches);
   });
 }
+
+COCLPY_EXTENSION(gelsBatched, Operation trans, int m, int n, int nrhs, T* const A[], int lda, T* const C[], int ldc,
+                 int* info, int* device_info, int batches) {
+  return run(handle, [&](Call call) {
+    int& outcome = given(info);
+    require(trans == CUBLAS_OP_N && m >= n, Failure::not_supported);
+    fit(call, general(A, m, n, lda), general(C, m, nrhs, ldc), batches);
+    find_singular(call, general(A, n, n, lda), device_info, batches);
+    outcome = 0;
+  });
+}

@@ -1,4 +1,4 @@
-// Triangular solves, and the batched LU factorisation.
+// Triangular solves, and the batched LU and QR factorisations.
 #pragma once
 
 #include "product.cuh"
@@ -131,6 +131,44 @@ void invert_factorised(Queue queue, Matrix<T> factors, const int* pivots, Matrix
   identity.above = identity.below = 0;
   convert(queue, triangular(CUBLAS_OP_N, CUBLAS_DIAG_UNIT, identity), inverse, batches);
   solve_factorised(queue, CUBLAS_OP_N, factors, pivots, inverse, batches);
+}
+
+// Applies I - tau * v * v' to column j of x, where v is 1 followed by what lies below a(k, k).
+template <typename T>
+__device__ void reflect(const Matrix<T>& a, Index k, T tau, const Matrix<T>& x, Index j, Index batch) {
+  T along = x.get(k, j, batch);
+  for (Index i = k + 1; i < a.rows; ++i) along = along + conjugate_if(true, a.get(i, k, batch)) * x.get(i, j, batch);
+  along = tau * along;
+  for (Index i = k; i < a.rows; ++i) x.set(i, j, batch, x.get(i, j, batch) - (i == k ? along : along * a.get(i, k, batch)));
+}
+
+// Finds Householder's reflection that zeroes what lies below a(k, k), stores v there, and returns tau.
+template <typename T>
+__device__ T make_reflection(const Matrix<T>& a, Index k, Index batch) {
+  Real<T> length = 0;
+  for (Index i = k; i < a.rows; ++i)
+    length = hypot(length, hypot(real_part(a.get(i, k, batch)), imaginary_part(a.get(i, k, batch))));
+  if (length == 0) return T();
+  T head = a.get(k, k, batch), image = from_real<T>(real_part(head) < 0 ? length : -length);
+  for (Index i = k + 1; i < a.rows; ++i) a.set(i, k, batch, a.get(i, k, batch) / (head - image));
+  a.set(k, k, batch, image);
+  return conjugate_if(true, (image - head) / image);
+}
+
+// Least squares, a thread for each matrix. Leaves the QR factors in a, and the solution atop x.
+template <typename T>
+void fit(Queue queue, Matrix<T> a, Matrix<T> x, Index batches) {
+  require(batches >= 0);
+  for_each(queue.stream, batches, [=] __device__(Index batch) {
+    for (Index k = 0; k < a.columns; ++k) {
+      T tau = make_reflection(a, k, batch);
+      for (Index j = k + 1; j < a.columns; ++j) reflect(a, k, tau, a, j, batch);
+      for (Index j = 0; j < x.columns; ++j) reflect(a, k, tau, x, j, batch);
+    }
+  });
+  Matrix<T> upper = a.block(0, 0, a.columns, a.columns);
+  upper.below = 0;
+  solve(queue, upper, x.block(0, 0, a.columns, x.columns), batches);
 }
 
 }  // namespace coclpy::libraries::blas

@@ -122,6 +122,8 @@ COCLPY_EXTENSION(getrsBatched, cublasOperation_t trans, int n, int nrhs, const C
                  const int* pivots, COCLPY_T* const B[], int ldb, int* info, int batchCount);
 COCLPY_EXTENSION(getriBatched, int n, const COCLPY_T* const A[], int lda, const int* pivots,
                  COCLPY_T* const C[], int ldc, int* info, int batchCount);
+COCLPY_EXTENSION(gelsBatched, cublasOperation_t trans, int m, int n, int nrhs, COCLPY_T* const A[], int lda,
+                 COCLPY_T* const C[], int ldc, int* info, int* deviceInfo, int batchCount);
 
 #undef COCLPY_IN
 #undef COCLPY_OUT
