@@ -195,6 +195,10 @@ COCLPY_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int* blocks, const void* kernel, int blockSize, size_t sharedBytes, unsigned flags);
 COCLPY_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(
     size_t* sharedBytes, const void* kernel, int blocks, int blockSize);
+/* Behind the cudaOccupancyMaxPotentialBlockSize templates. */
+COCLPY_API cudaError_t coclpyBestBlockSize(int* minGridSize, int* blockSize, const void* kernel,
+                                           size_t (*sharedBytes)(void* context, int blockSize),
+                                           void* context, int limit);
 /* The compiler turns <<<...>>> into this call. */
 COCLPY_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
                                                 size_t sharedBytes COCLPY_DEFAULT(0),
@@ -211,6 +215,18 @@ COCLPY_API cudaError_t cudaThreadExit(void);
 COCLPY_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
 COCLPY_API cudaError_t cudaThreadGetLimit(size_t* value, enum cudaLimit limit);
 COCLPY_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
+
+/* Left out. CUDA's names are declared so that using one gives the reason. */
+#define COCLPY_NO_IPC COCLPY_MISSING("sharing device memory between processes; send copies instead")
+typedef struct cudaIpcMemHandle_st {
+  char reserved[64];
+} cudaIpcMemHandle_t, cudaIpcEventHandle_t;
+#define cudaIpcMemLazyEnablePeerAccess 0x01
+COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
+COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned);
+COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcCloseMemHandle(void*);
+COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t);
+COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t);
 
 /* Stream capture */
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM

@@ -28,11 +28,12 @@ Allocation& enter(Allocation allocation) {
 
 PinnedBuffer create_pinned_buffer(Device& device, size_t size) {
   cl::Status status;
-  const cl::Buffer buffer = device.api.CreateBuffer(
-      device.context, cl::kMemoryAllocateHostPointer, size, nullptr, &status);
+  const cl::Buffer buffer = device.api.CreateBuffer(device.context, cl::kMemoryAllocateHostPointer,
+                                                    size, nullptr, &status);
   if (!buffer) return {};
-  void* host = device.api.EnqueueMapBuffer(device.service().queue(), buffer, true,
-                                           cl::kMapReadWrite, 0, size, 0, nullptr, nullptr, &status);
+  void* host =
+      device.api.EnqueueMapBuffer(device.service().queue(), buffer, true, cl::kMapReadWrite, 0,
+                                  size, 0, nullptr, nullptr, &status);
   if (host) return {buffer, static_cast<char*>(host)};
   device.api.ReleaseMemObject(buffer);
   return {};
@@ -79,9 +80,9 @@ void release(Allocation& allocation) {
   Device& device = *allocation.device;
   const Address address = allocation.address;
   while (!allocation.mirrors.empty()) release(*allocation.mirrors.back());
-  if (allocation.mirrored) erase_if(allocation.mirrored->mirrors, [&](Allocation* mirror) {
-    return mirror == &allocation;
-  });
+  if (allocation.mirrored)
+    erase_if(allocation.mirrored->mirrors,
+             [&](Allocation* mirror) { return mirror == &allocation; });
   if (is_host_mapped(allocation)) {
     const cl::Queue queue = device.service().queue();
     device.api.EnqueueSVMUnmap(queue, pointer_to(address), 0, nullptr, nullptr);
@@ -127,8 +128,10 @@ bool is_coherent(const Allocation& allocation, const Device& device) {
 Address device_address(Allocation& allocation, Device& device, Address address) {
   if (allocation.slab && allocation.device == &device) return address;
   if (allocation.is_on_device())
-    fail(cudaErrorInvalidValue, "memory of device %d was given to device %d, and peer access is "
-         "not supported; copy it with cudaMemcpyPeer", allocation.device->ordinal, device.ordinal);
+    fail(cudaErrorInvalidValue,
+         "memory of device %d was given to device %d, and peer access is "
+         "not supported; copy it with cudaMemcpyPeer",
+         allocation.device->ordinal, device.ordinal);
   for (const Allocation* mirror : allocation.mirrors)
     if (mirror->device == &device) return mirror->address + (address - allocation.address);
   Allocation& mirror = allocate(device, MemoryKind::Internal, allocation.size);

@@ -1,6 +1,5 @@
 // Copies and fills, of memory and of symbols.
 #include <algorithm>
-#include <utility>
 
 #include "operation.h"
 
@@ -8,44 +7,17 @@ using namespace coclpy;
 
 namespace {
 
-bool is_plain_device_memory(const Region& region) {
-  const Allocation* allocation = find_allocation(region.address);
-  return allocation && allocation->is_on_device();
-}
-
-// CUDA returns early from a fill or a copy within the device. A program that then uses the memory
-// in a non-blocking stream has a race that it wins on NVIDIA's hardware, and should win here.
-void run_blocking(const Operation& operation, bool is_within_device) {
-  Stream& stream = current_device().default_stream();
-  run(stream, operation);
-  const auto& streams = stream.device.streams;
-  const auto is_ordered = [](const auto& each) { return each->is_blocking(); };
-  if (!is_within_device || runtime().devices.size() > 1 ||
-      !std::all_of(streams.begin(), streams.end(), is_ordered))
-    synchronise(stream);
-}
-
-void run_blocking(const Fill& fill) { run_blocking(fill, is_plain_device_memory(fill.to)); }
-
-void run_blocking(const Copy& copy) {
-  run_blocking(copy, is_plain_device_memory(copy.to) && is_plain_device_memory(copy.from));
-}
-
-// Each operation has a blocking call and a call that takes a stream.
-using OptionalStream = std::optional<cudaStream_t>;
-
 template <class Make>
-cudaError_t perform(OptionalStream handle, Make make) {
+cudaError_t perform_call(OptionalStream stream, Make make) {
   return api([&] {
-    Stream& stream = find_stream(handle.value_or(cudaStreamLegacy));
-    if (handle) submit(stream, make());
-    else run_blocking(make());
+    find_stream(stream.value_or(cudaStreamLegacy));  // Its errors come before those of arguments.
+    perform(stream, make());
   });
 }
 
 cudaError_t copy_rows(OptionalStream stream, void* to, size_t to_pitch, const void* from,
                       size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
-  return perform(stream, [&] {
+  return perform_call(stream, [&] {
     require(height == 0 || width <= std::min(to_pitch, from_pitch), cudaErrorInvalidPitchValue);
     return Copy({address_of(to), to_pitch, 0}, {address_of(from), from_pitch, 0},
                 {width, height, 1}, kind);
@@ -53,12 +25,12 @@ cudaError_t copy_rows(OptionalStream stream, void* to, size_t to_pitch, const vo
 }
 
 cudaError_t copy_volume(OptionalStream stream, const cudaMemcpy3DParms* parameters) {
-  return perform(stream, [&] { return Copy(output(parameters)); });
+  return perform_call(stream, [&] { return Copy(output(parameters)); });
 }
 
 cudaError_t copy_to_peer(OptionalStream stream, void* to, int to_device, const void* from,
                          int from_device, size_t size) {
-  return perform(stream, [&] {
+  return perform_call(stream, [&] {
     capabilities_of(to_device);
     capabilities_of(from_device);
     return Copy(to, from, size, cudaMemcpyDeviceToDevice);
@@ -66,7 +38,7 @@ cudaError_t copy_to_peer(OptionalStream stream, void* to, int to_device, const v
 }
 
 cudaError_t fill_volume(OptionalStream stream, cudaPitchedPtr to, int value, cudaExtent extent) {
-  return perform(stream, [&] {
+  return perform_call(stream, [&] {
     return Fill({address_of(to.ptr), to.pitch, checked_product(to.pitch, to.ysize)}, extent, value);
   });
 }
@@ -83,10 +55,9 @@ SymbolPlace find_symbol(const void* symbol) {
     return {address_of(symbol), managed->address + managed->size - address_of(symbol)};
   const auto found = runtime().symbols.find(symbol);
   require(found != runtime().symbols.end(), cudaErrorInvalidSymbol);
-  const auto& [module, variable] = found->second;
   // Host code reaches managed variables through here, and must do so after a kernel has failed.
-  return {variable_address(open_device(this_thread().device), *module, variable),
-          module->bundle.variables[variable].size};
+  return {symbol_address(open_device(this_thread().device), symbol, found->second),
+          found->second.definition().size};
 }
 
 void* symbol_range(const void* symbol, size_t offset, size_t size) {
@@ -97,7 +68,7 @@ void* symbol_range(const void* symbol, size_t offset, size_t size) {
 
 cudaError_t copy_to_symbol(OptionalStream stream, const void* symbol, const void* from, size_t size,
                            size_t offset, cudaMemcpyKind kind) {
-  return perform(stream, [&] {
+  return perform_call(stream, [&] {
     require(kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyHostToHost,
             cudaErrorInvalidMemcpyDirection);
     return Copy(symbol_range(symbol, offset, size), from, size, kind);
@@ -106,7 +77,7 @@ cudaError_t copy_to_symbol(OptionalStream stream, const void* symbol, const void
 
 cudaError_t copy_from_symbol(OptionalStream stream, void* to, const void* symbol, size_t size,
                              size_t offset, cudaMemcpyKind kind) {
-  return perform(stream, [&] {
+  return perform_call(stream, [&] {
     require(kind != cudaMemcpyHostToDevice && kind != cudaMemcpyHostToHost,
             cudaErrorInvalidMemcpyDirection);
     return Copy(to, symbol_range(symbol, offset, size), size, kind);
@@ -141,7 +112,8 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream
   return copy_volume(stream, copy);
 }
 
-cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size) {
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t size) {
   return copy_to_peer({}, to, to_device, from, from_device, size);
 }
 
@@ -177,11 +149,11 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent exte
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  // Host functions may use managed variables, and reach them through this call.
-  const bool was_in_callback = std::exchange(this_thread().is_in_callback, false);
-  const cudaError_t error = api([&] { output(pointer) = pointer_to(find_symbol(symbol).address); });
-  this_thread().is_in_callback = was_in_callback;
-  return error;
+  if (const Address managed = runtime().managed_addresses.find(symbol); managed && pointer) {
+    *pointer = pointer_to(managed);
+    return cudaSuccess;
+  }
+  return api([&] { output(pointer) = pointer_to(find_symbol(symbol).address); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {

@@ -53,6 +53,7 @@ cudaError_t cudaSetDevice(int device) {
   return api([&] {
     this_thread().device = open_device(device).ordinal;
     this_thread().contexts.clear();
+    this_thread().has_no_context = false;
   });
 }
 

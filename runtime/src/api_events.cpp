@@ -44,8 +44,10 @@ void RecordEvent::enqueue(Stream& stream) const {
 void AwaitEvent::enqueue(Stream& stream) const {
   const Event awaited = *runtime().events.get(event);
   // OpenCL's events do not cross contexts.
-  if (awaited.device == &stream.device) stream.wait_on_device(awaited.marker);
-  else awaited.device->wait(awaited.marker);
+  if (awaited.device == &stream.device)
+    stream.wait_on_device(awaited.marker);
+  else
+    awaited.device->wait(awaited.marker);
 }
 
 }  // namespace coclpy
@@ -73,8 +75,10 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, uns
   return api([&] {
     require(flags <= cudaEventRecordExternal);
     Stream& stream = find_stream(handle);
-    if (stream.capture && !flags) capture_event_record(stream, *runtime().events.get(event));
-    else submit(stream, RecordEvent(event));
+    if (stream.capture && !flags)
+      capture_event_record(stream, *runtime().events.get(event));
+    else
+      submit(stream, RecordEvent(event));
   });
 }
 
@@ -87,8 +91,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned
     require(flags <= cudaEventWaitExternal);
     Stream& stream = find_stream(handle);
     const Event& awaited = *runtime().events.get(event);
-    if ((stream.capture || awaited.capture) && !flags) capture_event_wait(stream, awaited);
-    else submit(stream, AwaitEvent(event));
+    if ((stream.capture || awaited.capture) && !flags)
+      capture_event_wait(stream, awaited);
+    else
+      submit(stream, AwaitEvent(event));
   });
 }
 

@@ -49,7 +49,8 @@ bool depends_on(const GraphNode& node, const GraphNode& other) {
 
 Launch operation_for(const cudaKernelNodeParams* launch) {
   require(launch && !launch->extra);
-  return {launch->func, {launch->gridDim, launch->blockDim, launch->sharedMemBytes},
+  return {launch->func,
+          {launch->gridDim, launch->blockDim, launch->sharedMemBytes},
           launch->kernelParams};
 }
 
@@ -57,7 +58,9 @@ Copy operation_for(const cudaMemcpy3DParms* copy) { return Copy(output(copy)); }
 
 Fill operation_for(const cudaMemsetParams* fill) {
   const size_t width = checked_product(output(fill).width, fill->elementSize);
-  return {{address_of(fill->dst), fill->pitch, 0}, {width, fill->height, 1}, fill->value,
+  return {{address_of(fill->dst), fill->pitch, 0},
+          {width, fill->height, 1},
+          fill->value,
           fill->elementSize};
 }
 
@@ -103,7 +106,8 @@ std::vector<std::vector<size_t>> topology(const Graph& graph) {
   for (const auto& node : graph.nodes) {
     places[node.get()] = edges.size();
     edges.emplace_back();
-    for (const GraphNode* dependency : node->dependencies) edges.back().push_back(places[dependency]);
+    for (const GraphNode* dependency : node->dependencies)
+      edges.back().push_back(places[dependency]);
   }
   return edges;
 }
@@ -111,7 +115,8 @@ std::vector<std::vector<size_t>> topology(const Graph& graph) {
 cudaGraphExecUpdateResult update(Graph& executable, const Graph& source) {
   const ChildGraph sorted(source);
   const auto& nodes = sorted.graph->nodes;
-  if (topology(executable) != topology(*sorted.graph)) return cudaGraphExecUpdateErrorTopologyChanged;
+  if (topology(executable) != topology(*sorted.graph))
+    return cudaGraphExecUpdateErrorTopologyChanged;
   for (size_t i = 0; i < nodes.size(); ++i)
     if (executable.nodes[i]->operation->type() != nodes[i]->operation->type())
       return cudaGraphExecUpdateErrorNodeTypeChanged;
@@ -214,7 +219,8 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t handle) {
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
-  return api([&] { list_nodes(find_graph(graph), nodes, count, [](const auto&) { return true; }); });
+  return api(
+      [&] { list_nodes(find_graph(graph), nodes, count, [](const auto&) { return true; }); });
 }
 
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
@@ -251,7 +257,8 @@ cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t handle, cudaGraphNode
                                            size_t* count) {
   return api([&] {
     const GraphNode& node = find_node(handle);
-    list_nodes(node.graph, nodes, count, [&](const auto& other) { return depends_on(other, node); });
+    list_nodes(node.graph, nodes, count,
+               [&](const auto& other) { return depends_on(other, node); });
   });
 }
 
@@ -363,8 +370,10 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
   return api([&] {
     Stream& stream = find_stream(handle);
-    if (stream.capture) submit(stream, ChildGraph(*find_executable(executable)));
-    else find_executable(executable)->launch(stream);
+    if (stream.capture)
+      submit(stream, ChildGraph(*find_executable(executable)));
+    else
+      find_executable(executable)->launch(stream);
   });
 }
 

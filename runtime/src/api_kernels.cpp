@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMaxLegacyParameterBytes = 32 * kKiB;
 
 [[noreturn]] void refuse_cooperative_launch() {
-  fail(cudaErrorNotSupported, "cooperative launches are not supported, because OpenCL does not "
+  fail(cudaErrorNotSupported,
+       "cooperative launches are not supported, because OpenCL does not "
        "promise to run blocks at the same time; split the kernel at its grid-wide barrier");
 }
 
@@ -143,7 +144,8 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig) 
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
   return api([&] {
-    output(function) = static_cast<cudaFunction_t>(const_cast<void*>(find_function(kernel)->handle));
+    find_function(kernel);
+    output(function) = static_cast<cudaFunction_t>(const_cast<void*>(kernel));
   });
 }
 
@@ -165,7 +167,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
                                                       int blocks, int block_size) {
   return api([&] {
     const Function& function = *find_function(kernel);
-    require(blocks > 0 && block_size > 0 && resident_blocks(function, block_size, 0) >= size_t(blocks));
+    require(blocks > 0 && block_size > 0 &&
+            resident_blocks(function, block_size, 0) >= size_t(blocks));
     output(shared_bytes) =
         std::min(kSharedBytesPerProcessor / blocks - function.kernel().static_shared_bytes,
                  function.dynamic_shared_limit());
@@ -173,9 +176,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
 }
 
 // `shared_bytes` is the user's code, and so runs outside the lock.
-extern "C" cudaError_t coclpyBestBlockSize(int* min_grid_size, int* block_size, const void* kernel,
-                                           size_t (*shared_bytes)(void*, int), void* context,
-                                           int limit) {
+cudaError_t coclpyBestBlockSize(int* min_grid_size, int* block_size, const void* kernel,
+                                size_t (*shared_bytes)(void*, int), void* context, int limit) {
   int largest = 0, processors = 0;
   cudaError_t error = api([&] {
     require(limit >= 0);

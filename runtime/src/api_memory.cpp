@@ -128,7 +128,8 @@ cudaError_t cudaFree(void* pointer) {
 
 cudaError_t cudaFreeHost(void* pointer) {
   return api([&] {
-    if (pointer) release_when_idle(host_allocation(pointer, MemoryKind::Pinned, cudaErrorInvalidValue));
+    if (pointer)
+      release_when_idle(host_allocation(pointer, MemoryKind::Pinned, cudaErrorInvalidValue));
   });
 }
 
@@ -173,15 +174,18 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     device_count();
     void* address = const_cast<void*>(pointer);
     output(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
-    const Allocation* allocation = find_allocation(address_of(pointer));
+    Allocation* allocation = find_allocation(address_of(pointer));
     if (!allocation) return;
-    // A launch turns a host address into its mirror's, so either serves as a device pointer.
     *attributes = {memory_type(*allocation), allocation->device->ordinal, address,
                    allocation->is_on_device() ? nullptr : address};
+    if (allocation->kind == MemoryKind::Registered)
+      attributes->devicePointer =
+          pointer_to(device_address(*allocation, current_device(), address_of(pointer)));
   });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device,
+                                 cudaStream_t stream) {
   return accept_hint(pointer, size, device, stream);
 }
 
@@ -191,8 +195,8 @@ cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t size, cudaMemLoc
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
-  const bool names_device = advice == cudaMemAdviseSetPreferredLocation ||
-                            advice == cudaMemAdviseSetAccessedBy;
+  const bool names_device =
+      advice == cudaMemAdviseSetPreferredLocation || advice == cudaMemAdviseSetAccessedBy;
   return accept_hint(pointer, size, names_device ? device : cudaCpuDeviceId, nullptr);
 }
 

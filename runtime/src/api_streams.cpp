@@ -44,8 +44,10 @@ void synchronise(Stream& stream) {
   const bool has_reports = stream.has_reports;
   stream.finish();
   device.collect_freed();
-  if (has_reports) device.reports.wait_and_drain();
-  else device.reports.drain();
+  if (has_reports)
+    device.reports.wait_and_drain();
+  else
+    device.reports.drain();
 }
 
 HostCall::HostCall(cudaHostFn_t function, void* data) : function(function), data(data) {

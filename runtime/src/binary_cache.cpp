@@ -11,6 +11,13 @@ namespace {
 constexpr size_t kDefaultCacheMegabytes = 512;
 constexpr size_t kChecksumDigits = 16;
 
+// Empty if the user has no home.
+std::string cache_folder() {
+  if (!setting("COCLPY_CACHE_DIR").empty()) return std::string(setting("COCLPY_CACHE_DIR"));
+  const std::string caches = os::user_cache_folder();
+  return caches.empty() ? "" : caches + "/coclpy";
+}
+
 std::string binaries_folder() { return cache_folder() + "/binaries"; }
 
 std::string entry_path(const std::string& key) {
@@ -39,13 +46,12 @@ void evict_oldest() {
 
 }  // namespace
 
-std::string cache_folder() {
-  if (!setting("COCLPY_CACHE_DIR").empty()) return std::string(setting("COCLPY_CACHE_DIR"));
-  const std::string caches = os::user_cache_folder();
-  return caches.empty() ? "" : caches + "/coclpy";
+bool uses_binary_cache(const Capabilities& device) {
+  const std::string_view policy = setting("COCLPY_CACHE");
+  if (policy == "0" || cache_folder().empty() || device.is_simulator()) return false;
+  // PoCL keeps a cache of its own, and compiles a kernel a second time to export its binary.
+  return device.driver != Driver::Pocl || policy == "always";
 }
-
-bool is_binary_cache_on() { return setting("COCLPY_CACHE") != "0" && !cache_folder().empty(); }
 
 // An entry is a checksum of the binary, the key, a NUL, and the binary.
 bool load_binary(const std::string& key, std::string& binary) {

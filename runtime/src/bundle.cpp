@@ -81,7 +81,8 @@ class BundleReader {
 
   std::string hexadecimal_bytes() {
     const std::string encoded = text();
-    expect(encoded.size() % 2 == 0 && encoded.find_first_not_of("0123456789abcdef") == encoded.npos);
+    expect(encoded.size() % 2 == 0 &&
+           encoded.find_first_not_of("0123456789abcdef") == encoded.npos);
     const auto value = [](char digit) { return digit <= '9' ? digit - '0' : digit - 'a' + 10; };
     std::string bytes(encoded.size() / 2, '\0');
     for (size_t i = 0; i < bytes.size(); ++i)
@@ -101,8 +102,9 @@ class BundleReader {
   }
 
   Variable variable() {
-    Variable variable{text(), number(), number(), flag(), hexadecimal_bytes(),
-                      sequence([&] { return Relocation{number(), number(), signed_number()}; })};
+    Variable variable{text(), number(), number(), flag(), hexadecimal_bytes(), sequence([&] {
+                        return Relocation{number(), number(), signed_number()};
+                      })};
     expect(variable.initial.size() <= variable.size);
     for (const Relocation& relocation : variable.relocations)
       expect(relocation.offset + sizeof(Address) <= variable.size);
@@ -127,8 +129,9 @@ class BundleReader {
 
   Form form(const Kernel& kernel) {
     const auto kind = FormKind(number(size_t(FormKind::Segmented) + 1));
-    return {kind,   text(), number(),     number(), number(),
-            flag(), flag(), chunk_list(), sequence([&] { return argument(kernel); })};
+    return {kind,     text(),       number(),
+            number(), number(),     flag(),
+            flag(),   chunk_list(), sequence([&] { return argument(kernel); })};
   }
 
   KernelArgument argument(const Kernel& kernel) {

@@ -76,7 +76,8 @@ void use_usm_calls(Capabilities& device) {
   const auto load = [&](auto& call, const char* name) {
     call = reinterpret_cast<std::decay_t<decltype(call)>>(
         api.GetExtensionFunctionAddressForPlatform(device.platform, name));
-    if (!call) fail(cudaErrorInitializationError, "the driver lacks %s; set COCLPY_MEMORY=svm", name);
+    if (!call)
+      fail(cudaErrorInitializationError, "the driver lacks %s; set COCLPY_MEMORY=svm", name);
   };
   load(api.HostMemAlloc, "clHostMemAllocINTEL");
   load(api.DeviceMemAlloc, "clDeviceMemAllocINTEL");
@@ -163,7 +164,8 @@ bool computes_f64_as_f32(const Capabilities& device) {
 
 std::string device_options(const Capabilities& device) {
   std::string options = "-w";
-  if (device.has_vendor_extensions && device.driver == Driver::Nvidia) options += " -DCOCLPY_NVIDIA";
+  if (device.has_vendor_extensions && device.driver == Driver::Nvidia)
+    options += " -DCOCLPY_NVIDIA";
   if (device.has_vendor_extensions && device.driver == Driver::Intel) options += " -DCOCLPY_INTEL";
   if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
   if (device.is_cpu) options += " -DCOCLPY_CPU";

@@ -5,7 +5,7 @@
 
 #include "support.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 enum class Driver { Other, Nvidia, Intel, Amd, Pocl, Rusticl, Oclgrind };
 

@@ -81,7 +81,8 @@ void forbid_capture(Stream& stream) {
   if (stream.capture) spoil(*stream.capture, cudaErrorStreamCaptureUnsupported);
   if (&stream != &stream.device.default_stream()) return;
   for (const auto& other : stream.device.streams)
-    if (other->capture && other->is_blocking()) spoil(*other->capture, cudaErrorStreamCaptureImplicit);
+    if (other->capture && other->is_blocking())
+      spoil(*other->capture, cudaErrorStreamCaptureImplicit);
 }
 
 void forbid_capture(Device& device) {
@@ -98,7 +99,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
 }
 
 // What the header calls in code built with `--default-stream per-thread`.
-extern "C" cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMode mode) {
+extern "C" cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream,
+                                                   cudaStreamCaptureMode mode) {
   this_thread().captures_default_stream = true;
   return cudaStreamBeginCapture(stream ? stream : cudaStreamPerThread, mode);
 }

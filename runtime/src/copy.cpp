@@ -31,7 +31,8 @@ struct Side {
     }
     if (allocation) return;
     // Between allocations, and so freed or out of range.
-    for (const auto& device : runtime().devices) require(!device || !device->heap.find(region.address));
+    for (const auto& device : runtime().devices)
+      require(!device || !device->heap.find(region.address));
   }
 
   // Null if the host's bytes are the ones to use.
@@ -77,7 +78,8 @@ void for_each_row(const cudaExtent& extent, Visit visit) {
   for (size_t z = 0; z < extent.depth; ++z)
     for (size_t y = 0; y < extent.height; ++y)
       visit([=](const Side& side) {
-        return pointer_to(side.region.address + z * side.region.slice_pitch + y * side.region.pitch);
+        return pointer_to(side.region.address + z * side.region.slice_pitch +
+                          y * side.region.pitch);
       });
 }
 
@@ -102,7 +104,8 @@ void copy_through_host(Stream& stream, const Side& to, const Side& from, const c
   copy_now(stream, to, packed, extent);
 }
 
-Region region_of(cudaArray_t array, cudaPitchedPtr storage, cudaPos position, size_t& element_size) {
+Region region_of(cudaArray_t array, cudaPitchedPtr storage, cudaPos position,
+                 size_t& element_size) {
   require((array != nullptr) != (storage.ptr != nullptr));
   if (array) {
     const cudaError_t error = coclpyArrayStorage(array, &storage, &element_size);
@@ -118,7 +121,8 @@ Region region_of(cudaArray_t array, cudaPitchedPtr storage, cudaPos position, si
 
 Copy copy_of(const cudaMemcpy3DParms& parameters) {
   size_t element_size = 1;
-  const Region to = region_of(parameters.dstArray, parameters.dstPtr, parameters.dstPos, element_size);
+  const Region to =
+      region_of(parameters.dstArray, parameters.dstPtr, parameters.dstPos, element_size);
   const Region from =
       region_of(parameters.srcArray, parameters.srcPtr, parameters.srcPos, element_size);
   cudaExtent extent = parameters.extent;
@@ -126,7 +130,38 @@ Copy copy_of(const cudaMemcpy3DParms& parameters) {
   return {to, from, extent, parameters.kind};
 }
 
+bool is_plain_device_memory(const Region& region) {
+  const Allocation* allocation = find_allocation(region.address);
+  return allocation && allocation->is_on_device();
+}
+
+// CUDA returns early from a fill or a copy within the device. A program that then uses the memory
+// in a non-blocking stream has a race that it wins on NVIDIA's hardware, and should win here.
+void run_blocking(const Operation& operation, bool is_within_device) {
+  Stream& stream = current_device().default_stream();
+  run(stream, operation);
+  const auto& streams = stream.device.streams;
+  const auto is_ordered = [](const auto& each) { return each->is_blocking(); };
+  if (!is_within_device || runtime().devices.size() > 1 ||
+      !std::all_of(streams.begin(), streams.end(), is_ordered))
+    synchronise(stream);
+}
+
 }  // namespace
+
+void perform(OptionalStream stream, const Copy& copy) {
+  if (stream)
+    submit(find_stream(*stream), copy);
+  else
+    run_blocking(copy, is_plain_device_memory(copy.to) && is_plain_device_memory(copy.from));
+}
+
+void perform(OptionalStream stream, const Fill& fill) {
+  if (stream)
+    submit(find_stream(*stream), fill);
+  else
+    run_blocking(fill, is_plain_device_memory(fill.to));
+}
 
 Copy::Copy(Region to, Region from, cudaExtent extent, cudaMemcpyKind kind)
     : to(to), from(from), extent(extent) {
@@ -159,7 +194,8 @@ void Copy::enqueue(Stream& stream) const {
   // CUDA is done with ordinary host memory by the time that even an asynchronous copy returns.
   const bool is_pageable = !(target.allocation && source.allocation) && !is_host_memory_lasting;
   if (is_pageable && is_linear && target.allocation && extent.width <= kSmallUpload)
-    return enqueue_upload(stream, target.slice(stream, 0), {pointer_to(from.address), extent.width});
+    return enqueue_upload(stream, target.slice(stream, 0),
+                          {pointer_to(from.address), extent.width});
   enqueue_slices(stream, target, source, extent);
   if (is_pageable) synchronise(stream);
 }

@@ -100,7 +100,10 @@ void Device::synchronise() {
   unused.swap(freed_by_graphs);
   // Other threads may add streams and work meanwhile, and this waits for neither.
   std::vector<Marker> ends;
-  for (const auto& stream : streams) ends.push_back(stream->mark());
+  for (const auto& stream : streams) {
+    if (stream->is_quicker_to_block()) stream->finish_locked();
+    ends.push_back(stream->mark());
+  }
   for (const Marker& end : ends) wait(end);
   for (const auto& stream : streams) stream->poll();
   for (Allocation* allocation : unused) release(*allocation);

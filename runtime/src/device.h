@@ -9,7 +9,7 @@
 #include "reports.h"
 #include "stream.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 // All pools draw on the device's heap; a pool keeps only its own accounts.
 struct MemoryPool {
@@ -62,6 +62,7 @@ struct Device : ContextOwner {
   const int ordinal;
   // Whether kernels and the host see each other's writes to managed memory without our help.
   const bool is_host_coherent;
+  bool has_run_tasks = false;
   cudaError_t sticky_error = cudaSuccess;
   unsigned flags = cudaDeviceMapHost;
   size_t limits[cudaLimitPersistingL2CacheSize + 1];

@@ -84,6 +84,14 @@ std::string embedded_driver() {
   return coclpy_embedded_driver;
 }
 
+// PoCL offers no device if it cannot write to its cache.
+void give_pocl_a_cache() {
+  const std::string caches = os::user_cache_folder();
+  if (!setting("POCL_CACHE_DIR").empty() || (!caches.empty() && os::make_folder(caches))) return;
+  const std::string folder = os::private_temporary_folder();
+  if (!folder.empty()) os::set_setting("POCL_CACHE_DIR", folder);
+}
+
 // Smaller is better.
 int device_class(const Capabilities& device) {
   if (device.is_simulator()) return 5;
@@ -98,6 +106,7 @@ DeviceList all_devices(bool only_the_best_matters) {
     add_loader(devices, tool);
     return devices;
   }
+  give_pocl_a_cache();
   for (const std::string& path : os::installed_drivers()) add_driver(devices, path, false);
   add_loader(devices, os::open_opencl_loader());
   const bool has_gpu = std::any_of(devices.begin(), devices.end(),
@@ -113,9 +122,8 @@ void sort_best_first(DeviceList& devices) {
                            std::string_view(device.platform_version), device.place_in_platform);
   };
   for (auto next = devices.begin(); next != devices.end(); ++next) {
-    const auto best = std::min_element(next, devices.end(), [&](const auto& a, const auto& b) {
-      return rank(a) < rank(b);
-    });
+    const auto best = std::min_element(
+        next, devices.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
     std::swap(*next, *best);
   }
 }
@@ -171,8 +179,9 @@ std::vector<Capabilities> visible_devices() {
   const std::string wanted(os::preloaded_opencl() ? "" : setting("COCLPY_DEVICE"));
   DeviceList devices = all_devices(wanted.empty());
   if (devices.empty()) {
-    notice("no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU: "
-           "`pip install pocl-binary-distribution` and rebuild, or `apt install pocl-opencl-icd`");
+    notice(
+        "no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU: "
+        "`pip install pocl-binary-distribution` and rebuild, or `apt install pocl-opencl-icd`");
     return {};
   }
   sort_best_first(devices);

@@ -3,9 +3,7 @@
 namespace coclpy {
 
 GraphNode::GraphNode(Graph& graph, OperationPointer operation, std::vector<GraphNode*> dependencies)
-    : graph(graph),
-      dependencies(std::move(dependencies)),
-      id(runtime().next_id++) {
+    : graph(graph), dependencies(std::move(dependencies)), id(runtime().next_id++) {
   set_operation(std::move(operation));
   runtime().graph_nodes[this] = this;
 }

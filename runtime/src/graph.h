@@ -3,7 +3,7 @@
 
 #include "operation.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct GraphNode : Uncopyable {
   GraphNode(Graph& graph, OperationPointer operation, std::vector<GraphNode*> dependencies);

@@ -12,6 +12,10 @@ constexpr size_t kExclusiveSlabsBesidePool = 8;
 // Each block ends with unused bytes, so that a pointer just outside an array is in no other.
 size_t block_size_for(size_t size) { return round_up(size, kAlignment) + kAlignment; }
 
+size_t slab_size_for(size_t blocks_size) {
+  return round_up(blocks_size + 2 * kAlignment, 4 * kKiB);
+}
+
 size_t block_size_of(const Allocation& allocation) {
   return allocation.slab->is_exclusive ? allocation.size : block_size_for(allocation.size);
 }
@@ -87,12 +91,15 @@ Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive) {
 Slab* Heap::grow(Space space, size_t block_size) {
   const Capabilities& limits = device_.capabilities;
   release_empty_slabs(nullptr);
-  const size_t needed = round_up(block_size + 2 * kAlignment, 4 * kKiB);
-  size_t generous = limits.has_addresses() ? std::min(reserved_ / 4, kLargestGrowth) : 2 * reserved_;
-  generous = std::max(generous, limits.is_simulator() ? 2 * kMiB : kFirstSlabBytes);
-  generous = std::min(generous, limits.max_allocation) / kMiB * kMiB;
-  for (; generous > needed; generous = generous / 2 / kMiB * kMiB)
-    if (Slab* slab = add_slab(space, generous, false)) return slab;
+  const size_t needed = slab_size_for(block_size);
+  size_t generous = (limits.is_simulator() ? 2 * kMiB : kFirstSlabBytes)
+                    << std::min<size_t>(slabs_.size(), 16);
+  // With addresses, a further slab costs little, so it need not be much larger than its use.
+  if (limits.has_addresses()) generous = std::clamp(reserved_ / 4, kFirstSlabBytes, kLargestGrowth);
+  generous = std::min(generous, limits.max_allocation - kMiB);
+  // Programs tend to allocate the same size again, and a whole number of those wastes nothing.
+  for (size_t blocks = generous / block_size; blocks > 1; blocks /= 2)
+    if (Slab* slab = add_slab(space, slab_size_for(blocks * block_size), false)) return slab;
   Slab* slab = add_slab(space, needed, false);
   if (!slab && needed > limits.max_allocation && reserved_ + needed <= limits.global_bytes)
     notice("%s allows at most %zu MiB in one allocation", limits.name.c_str(),

@@ -8,7 +8,7 @@
 
 #include "stream.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 // Runs `task` as CUDA runs a callback: any CUDA call that it makes is refused.
 void run_host_task(HostTask& task, cudaError_t status);

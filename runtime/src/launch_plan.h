@@ -3,7 +3,7 @@
 
 #include "operation.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 constexpr size_t kSmallestSharedArgument = 16;
 
@@ -20,9 +20,10 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
                        const LaunchShape& shape, KernelBuilds& builds);
 
 // The build options that define a variant's macros.
-std::string variant_options(const Variant& variant, const KernelBuilds& builds);
+std::string variant_options(const Variant& variant, const LaunchHistory& history);
 
 // Notes this launch, and adds to `variant` what has always held, if the kernel is worth a build.
 void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct);
+void stop_specialising(LaunchHistory& history);
 
 }  // namespace coclpy

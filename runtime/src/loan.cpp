@@ -59,7 +59,8 @@ void Loan::lend() {
   for (Allocation* allocation : borrowed_) {
     void* host = pointer_to(allocation->address);
     if (is_mapped(*allocation))
-      device.check_execution(device.api.EnqueueSVMUnmap(stream_.queue(), host, 0, nullptr, nullptr));
+      device.check_execution(
+          device.api.EnqueueSVMUnmap(stream_.queue(), host, 0, nullptr, nullptr));
     else
       enqueue_copy(stream_, device_copy(*allocation), host_bytes(host), allocation->size);
   }

@@ -7,7 +7,7 @@
 
 #include "support.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct Device;
 struct MemoryPool;

@@ -66,6 +66,22 @@ std::vector<Address> load_variables(Device& device, const Module& module) {
 
 }  // namespace
 
+Address ManagedAddresses::find(const void* symbol) {
+  std::lock_guard lock(mutex_);
+  const auto found = addresses_.find(symbol);
+  return found == addresses_.end() ? 0 : found->second;
+}
+
+void ManagedAddresses::add(const void* symbol, Address address) {
+  std::lock_guard lock(mutex_);
+  addresses_[symbol] = address;
+}
+
+void ManagedAddresses::clear() {
+  std::lock_guard lock(mutex_);
+  addresses_.clear();
+}
+
 const Kernel& Function::kernel() const {
   require(module->error == cudaSuccess, module->error);
   if (!definition)
@@ -108,18 +124,15 @@ void remove_module(const Module& module) {
   state.modules.erase(&module);
 }
 
-std::shared_ptr<Function> add_function(std::shared_ptr<Module> module, std::string symbol,
-                                       const void* handle) {
+void add_function(const std::shared_ptr<Module>& module, std::string symbol, const void* handle) {
+  // Several modules hold a template's instance under one host address, and any of them will do.
+  auto& known = runtime().functions[handle];
+  if (known && known->definition) return;
   const auto number = module->kernel_numbers.find(symbol);
   const bool is_defined = number != module->kernel_numbers.end();
-  auto function = std::make_shared<Function>(
+  known = std::make_shared<Function>(
       Function{module, std::move(symbol), handle, runtime().next_id++,
                is_defined ? &module->bundle.kernels[number->second] : nullptr});
-  if (!handle) function->handle = function.get();
-  // Several modules hold a template's instance under one host address, and any of them will do.
-  auto& known = runtime().functions[function->handle];
-  if (!known || !known->definition) known = function;
-  return known;
 }
 
 const std::shared_ptr<Function>& find_function(const void* handle) {
@@ -134,6 +147,17 @@ Address variable_address(Device& device, const Module& module, size_t variable) 
   if (loaded == device.variables.end())
     loaded = device.variables.emplace(module.id, load_variables(device, module)).first;
   return loaded->second[variable];
+}
+
+Address symbol_address(Device& device, const void* handle, const Symbol& symbol) {
+  const Address address = variable_address(device, *symbol.module, symbol.variable);
+  if (symbol.definition().is_managed) runtime().managed_addresses.add(handle, address);
+  return address;
+}
+
+void load_managed_variables(Device& device) {
+  for (const auto& [handle, symbol] : runtime().symbols)
+    if (symbol.definition().is_managed) symbol_address(device, handle, symbol);
 }
 
 }  // namespace coclpy

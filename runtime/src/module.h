@@ -3,10 +3,11 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "bundle.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct Device;
 
@@ -35,16 +36,31 @@ struct Function {
 struct Symbol {
   std::shared_ptr<Module> module;
   size_t variable;
+
+  const Variable& definition() const { return module->bundle.variables[variable]; }
+};
+
+// Host code asks for a managed variable's address in every function that uses it, host functions
+// of streams included. Those cannot wait for the runtime's lock, so the answers have their own.
+class ManagedAddresses {
+ public:
+  Address find(const void* symbol);  // Zero if it is not known.
+  void add(const void* symbol, Address address);
+  void clear();
+
+ private:
+  std::mutex mutex_;
+  std::map<const void*, Address> addresses_;
 };
 
 std::shared_ptr<Module> add_module(Bundle bundle);
 void remove_module(const Module& module);
-// A null `handle` makes the function its own handle.
-std::shared_ptr<Function> add_function(std::shared_ptr<Module> module, std::string symbol,
-                                       const void* handle);
+void add_function(const std::shared_ptr<Module>& module, std::string symbol, const void* handle);
 const std::shared_ptr<Function>& find_function(const void* handle);
 
 // Allocates and initialises all the variables of a module at the first use of any.
 Address variable_address(Device& device, const Module& module, size_t variable);
+Address symbol_address(Device& device, const void* handle, const Symbol& symbol);
+void load_managed_variables(Device& device);
 
 }  // namespace coclpy

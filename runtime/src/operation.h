@@ -3,7 +3,7 @@
 
 #include "runtime.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct Operation {
   virtual ~Operation() = default;
@@ -87,9 +87,16 @@ void capture_operation(Stream& stream, OperationPointer operation);
 
 template <class Kind>
 void submit(Stream& stream, Kind operation) {
-  if (stream.capture) capture_operation(stream, std::make_shared<Kind>(std::move(operation)));
-  else run(stream, operation);
+  if (stream.capture)
+    capture_operation(stream, std::make_shared<Kind>(std::move(operation)));
+  else
+    run(stream, operation);
 }
+
+// Copies and fills each have a call that takes a stream, and a blocking one that takes none.
+using OptionalStream = std::optional<cudaStream_t>;
+void perform(OptionalStream stream, const Copy& copy);
+void perform(OptionalStream stream, const Fill& fill);
 
 // Fails, and spoils the capture, if using `stream` now would have to wait for captured work.
 void forbid_capture(Stream& stream);

@@ -30,7 +30,9 @@ class RecordFormatter {
     return taken;
   }
 
-  std::string_view take_any(const char* letters) { return take(format_.find_first_not_of(letters)); }
+  std::string_view take_any(const char* letters) {
+    return take(format_.find_first_not_of(letters));
+  }
 
   bool skip(char letter) { return !format_.empty() && format_[0] == letter && !take(1).empty(); }
 
@@ -67,15 +69,24 @@ class RecordFormatter {
     const char* narrowing = length == "hh" ? "hh" : length == "h" ? "h" : "";
     const auto is_among = [&](std::string_view kinds) { return kinds.find(kind) != kinds.npos; };
 
-    if (kind == '%') output_ += '%';
-    else if (is_among("diouxX") && is_wide) print(flags + "ll" + kind, next<long long>());
-    else if (is_among("diouxX")) print(flags + narrowing + kind, next<int>());
-    else if (is_among("aAeEfFgG")) print(flags + kind, next<double>());
-    else if (kind == 'c') print(flags + kind, next<int>());
-    else if (kind == 'p') print(flags + kind, pointer_to(next<Address>()));
-    else if (kind == 's') print(flags + kind, std::string(next_text()).c_str());
-    else if (kind == 'n') next<Address>();
-    else output_.append(start, format_.data());
+    if (kind == '%')
+      output_ += '%';
+    else if (is_among("diouxX") && is_wide)
+      print(flags + "ll" + kind, next<long long>());
+    else if (is_among("diouxX"))
+      print(flags + narrowing + kind, next<int>());
+    else if (is_among("aAeEfFgG"))
+      print(flags + kind, next<double>());
+    else if (kind == 'c')
+      print(flags + kind, next<int>());
+    else if (kind == 'p')
+      print(flags + kind, pointer_to(next<Address>()));
+    else if (kind == 's')
+      print(flags + kind, std::string(next_text()).c_str());
+    else if (kind == 'n')
+      next<Address>();
+    else
+      output_.append(start, format_.data());
   }
 
   template <class T>

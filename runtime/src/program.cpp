@@ -8,9 +8,10 @@ namespace {
 std::string save_source(const std::string& folder, const std::string& entry,
                         const std::string& source, const std::string& options) {
   const std::string text = "// Built with: " + options + "\n" + source;
+  const std::string name = entry.substr(0, std::min<size_t>(entry.find('/'), 100));
   const std::string path =
-      folder + "/" + entry.substr(0, 100) + "-" + hexadecimal(hash_bytes(text)).substr(8) + ".cl";
-  return os::make_folder(folder) && os::replace_file(path, text) ? path : "";
+      folder + "/" + name + "-" + hexadecimal(hash_bytes(text)).substr(8) + ".cl";
+  return !folder.empty() && os::make_folder(folder) && os::replace_file(path, text) ? path : "";
 }
 
 cl::Status build(const Device& device, cl::Program program, const std::string& options) {
@@ -25,11 +26,6 @@ std::string build_log(const Device& device, cl::Program program) {
   std::string log(size, '\0');
   query(program, device.capabilities.id, cl::kProgramBuildLog, size, log.data(), nullptr);
   return log;
-}
-
-bool uses_binary_cache(const Capabilities& device) {
-  // PoCL keeps a cache of its own, and compiles everything a second time to export a binary.
-  return is_binary_cache_on() && !device.is_simulator() && device.driver != Driver::Pocl;
 }
 
 std::string cache_key(const Capabilities& device, const std::string& source,
@@ -56,7 +52,8 @@ void store_cached(const Device& device, const std::string& key, cl::Program prog
   device.api.GetProgramInfo(program, cl::kProgramBinarySizes, sizeof size, &size, nullptr);
   std::string binary(size, '\0');
   char* bytes = binary.data();
-  if (size && !device.api.GetProgramInfo(program, cl::kProgramBinaries, sizeof bytes, &bytes, nullptr))
+  if (size &&
+      !device.api.GetProgramInfo(program, cl::kProgramBinaries, sizeof bytes, &bytes, nullptr))
     store_binary(key, binary);
 }
 
@@ -98,7 +95,7 @@ BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::str
       api_.GetKernelWorkGroupInfo(kernel, capabilities.id, cl::kKernelWorkGroupSize,
                                   sizeof max_work_group, &max_work_group, nullptr);
   } else if (is_essential) {
-    const std::string path = save_source(os::temporary_folder(), "coclpy-" + entry, source, options);
+    const std::string path = save_source(os::private_temporary_folder(), entry, source, options);
     notice("the driver of %s could not build kernel %s (error %d). The source %s%s. Its log:\n%s",
            capabilities.name.c_str(), name.c_str(), status,
            path.empty() ? "could not be saved" : "is kept in ", path.c_str(),
@@ -114,7 +111,8 @@ BuiltKernel::~BuiltKernel() {
 void declare_slabs(BuiltKernel& built, Device& device) {
   if (built.declared_generation == device.heap.generation()) return;
   const auto declare = [&](cl::Uint what, size_t size, const void* value) {
-    check(device.api.SetKernelExecInfo(built.kernel, what, size, value), "declare a kernel's memory");
+    check(device.api.SetKernelExecInfo(built.kernel, what, size, value),
+          "declare a kernel's memory");
   };
   if (device.capabilities.memory == MemoryModel::Usm) {
     const cl::Uint yes = 1;

@@ -62,7 +62,8 @@ void describe_textures(cudaDeviceProp& properties) {
   properties.maxTexture1D = 131072;
   properties.maxTexture1DLinear = 1 << 28;
   properties.maxSurface1D = properties.maxTextureCubemap = properties.maxSurfaceCubemap = 32768;
-  for (int* limits : {properties.maxTexture2D, properties.maxTexture2DGather, properties.maxSurface2D})
+  for (int* limits :
+       {properties.maxTexture2D, properties.maxTexture2DGather, properties.maxSurface2D})
     set(limits, {131072, 65536});
   set(properties.maxTexture2DLinear, {131072, 65000, 2097120});
   for (int* limits : {properties.maxTexture3D, properties.maxTexture3DAlt, properties.maxSurface3D})

@@ -3,7 +3,7 @@
 
 #include "runtime.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 constexpr int kCapabilityMajor = 8, kCapabilityMinor = 0;
 constexpr size_t kThreadsPerProcessor = 2048, kBlocksPerProcessor = 32;

@@ -62,8 +62,10 @@ void Reports::drain() {
     read_memory(device_, records.data(), buffer_ + sizeof header, records.size());
     print_records(records);
     if (header.claimed > capacity_)
-      notice("some device printf output was lost; synchronise more often, or raise "
-             "cudaLimitPrintfFifoSize from %u bytes", capacity_);
+      notice(
+          "some device printf output was lost; synchronise more often, or raise "
+          "cudaLimitPrintfFifoSize from %u bytes",
+          capacity_);
     if (header.claimed || header.error) clear(records.size());
     if (device_.sticky_error == cudaSuccess) device_.sticky_error = cudaError_t(header.error);
   }

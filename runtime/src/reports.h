@@ -3,7 +3,7 @@
 
 #include "stream.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 // Formats one record's payload as printf would.
 std::string format_record(std::string_view payload);

@@ -27,6 +27,7 @@ void release_thread_streams(const ThreadState* thread) {
 
 void forget_thread() {
   if (state_of_thread->has_own_stream) release_thread_streams(state_of_thread);
+  --runtime().threads;
   delete state_of_thread;
   state_of_thread = nullptr;
 }
@@ -34,14 +35,17 @@ void forget_thread() {
 struct ThreadEnd {
   ~ThreadEnd() {
     // This runs before any atexit function, and so before a driver starts to take itself apart.
-    if (os::is_main_thread()) finish_at_exit();
-    else forget_thread();
+    if (os::is_main_thread())
+      finish_at_exit();
+    else
+      forget_thread();
   }
 };
 
 ThreadState& find_thread_state() {
   if (!state_of_thread) {
     state_of_thread = new ThreadState;
+    ++runtime().threads;
     static thread_local ThreadEnd end;
   }
   return *state_of_thread;
@@ -147,6 +151,7 @@ void reset_device(int ordinal) {
   erase_if(state.streams, [&](const auto& entry) { return &entry.second->device == device; });
   erase_if(state.events, [&](const auto& entry) { return entry.second->device == device; });
   erase_if(state.pools, [&](const auto& entry) { return entry.second->device == ordinal; });
+  state.managed_addresses.clear();
   state.devices[ordinal].reset();
 }
 

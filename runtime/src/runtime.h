@@ -9,7 +9,9 @@
 #include "device.h"
 #include "module.h"
 
-namespace coclpy COCLPY_INTERNAL {
+struct CUctx_st;
+
+namespace COCLPY_INTERNAL coclpy {
 
 struct Graph;
 
@@ -46,7 +48,8 @@ struct ThreadState {
   bool is_in_callback = false, has_own_stream = false, captures_default_stream = false;
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::vector<PendingCall> calls;
-  std::vector<Context*> contexts;
+  std::vector<CUctx_st*> contexts;
+  bool has_no_context = false;  // It popped its last, and has not set a device since.
 };
 
 struct Event {
@@ -82,6 +85,7 @@ struct Runtime {
   ThreadState& (*thread_state)();
   long process = 0;  // The one that opened the drivers, which a forked child must leave alone.
   uint64_t next_id = 1;
+  std::atomic<int> threads{0};  // Those that have made a call and still live.
 
   std::optional<cudaError_t> discovery;
   std::vector<Capabilities> capabilities;
@@ -92,6 +96,7 @@ struct Runtime {
   Handles<Module> modules;
   Handles<Function> functions;
   std::map<const void*, Symbol> symbols;
+  ManagedAddresses managed_addresses;
   Handles<Stream> streams;
   Handles<Event> events;
   Handles<MemoryPool> pools;

@@ -48,8 +48,10 @@ void Slab::acquire() {
   cl::Status status;
   buffer_ = device.api.CreateBuffer(device.context, flags, size,
                                     device.is_host_coherent ? first : nullptr, &status);
-  if (buffer_) base = address_of(first);
-  else os::release_pages(pages, size + 2 * kGuardBytes);
+  if (buffer_)
+    base = address_of(first);
+  else
+    os::release_pages(pages, size + 2 * kGuardBytes);
 }
 
 Slab::~Slab() {

@@ -16,8 +16,11 @@ constexpr uint64_t kHotLaunches = 3, kHotThreads = 1 << 21;
 enum class Policy { Never, WhenHot, Always };
 
 Policy specialisation_policy() {
-  static const std::string value(setting("COCLPY_SPECIALISE"));
-  return value == "0" ? Policy::Never : value == "always" ? Policy::Always : Policy::WhenHot;
+  static const Policy policy = [] {
+    const std::string_view value = setting("COCLPY_SPECIALISE");
+    return value == "0" ? Policy::Never : value == "always" ? Policy::Always : Policy::WhenHot;
+  }();
+  return policy;
 }
 
 uint32_t argument_bits(const Launch& launch, const KernelArgument& argument) {
@@ -63,14 +66,15 @@ bool is_hot(const LaunchHistory& history) {
   if (history.specialisations == kMostSpecialisations) return false;
   const unsigned patience = 3 * history.specialisations;
   return specialisation_policy() == Policy::Always ||
-         (history.launches >= kHotLaunches << patience && history.threads >= kHotThreads << patience);
+         (history.launches >= kHotLaunches << patience && history.threads >= kHotThreads
+                                                                                 << patience);
 }
 
 }  // namespace
 
 void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct) {
   if (specialisation_policy() == Policy::Never) return;
-  LaunchHistory& history = builds.histories[size_t(variant.form->kind)];
+  LaunchHistory& history = builds.history(*variant.form);
   if (!history.has_begun) begin_history(history, *variant.form, launch);
   note_launch(history, *variant.form, launch, is_distinct);
   // Every further shape would multiply the builds.
@@ -84,6 +88,11 @@ void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bo
   if (!history.is_specialised) return;
   variant.is_distinct = history.is_distinct;
   variant.constant_arguments = history.constant_arguments;
+}
+
+void stop_specialising(LaunchHistory& history) {
+  history.is_specialised = false;
+  history.specialisations = kMostSpecialisations;
 }
 
 }  // namespace coclpy

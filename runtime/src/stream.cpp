@@ -28,8 +28,9 @@ cl::Status Marker::wait() const {
 
 uint64_t Marker::nanoseconds() const {
   uint64_t time = 0;
-  return api_->GetEventProfilingInfo(event(), cl::kProfilingEnd, sizeof time, &time, nullptr) ? 0
-                                                                                              : time;
+  return api_->GetEventProfilingInfo(event(), cl::kProfilingEnd, sizeof time, &time, nullptr)
+             ? 0
+             : time;
 }
 
 Stream::Stream(Device& device, unsigned flags)
@@ -63,7 +64,8 @@ void Stream::begin_operation() {
 }
 
 void Stream::end_operation() {
-  flush();
+  // NVIDIA's driver starts work unasked, and a flush adds a tenth to the cost of a launch.
+  if (device.capabilities.driver != Driver::Nvidia) flush();
   if (enqueued_ < std::max(throttled_, completed_) + kCommandsBetweenThrottles) return;
   const auto alive = shared_from_this();
   const Marker earlier = throttle_marker_;
@@ -107,6 +109,7 @@ void Stream::wait_on_device(const Marker& marker) {
 }
 
 void Stream::finish() {
+  if (is_quicker_to_block()) return finish_locked();
   const auto alive = shared_from_this();
   const Marker end = mark();
   const uint64_t count = enqueued_;
@@ -114,7 +117,14 @@ void Stream::finish() {
   completed_up_to(count);
 }
 
+// A marker adds 8 us to a wait on NVIDIA's driver. A lone thread can do without, and keep the lock.
+bool Stream::is_quicker_to_block() const {
+  return device.capabilities.driver == Driver::Nvidia && runtime().threads == 1 &&
+         !device.has_run_tasks;
+}
+
 void Stream::finish_locked() {
+  if (completed_ == enqueued_) return;
   device.check_execution(device.api.Finish(queue_));
   completed_up_to(enqueued_);
 }
@@ -141,11 +151,13 @@ void Stream::completed_up_to(uint64_t count) {
 }
 
 void Stream::enqueue_task(std::unique_ptr<HostTask> task) {
+  load_managed_variables(device);
   // Oclgrind runs commands in whichever thread waits for them, and is not thread-safe.
   if (device.capabilities.is_simulator()) {
     finish_locked();
     return run_host_task(*task, cudaSuccess);
   }
+  device.has_run_tasks = true;
   if (!worker_) worker_ = std::make_unique<HostWorker>(device.api);
   const Marker start = mark();
   cl::Status status;

@@ -6,7 +6,7 @@
 
 #include "support.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 struct Capture;
 struct Device;
@@ -61,6 +61,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   void finish();
   // The same, for the few callers that cannot let go of the lock.
   void finish_locked();
+  bool is_quicker_to_block() const;
   bool is_idle();
   // Takes note of work that has completed, without waiting for any.
   void poll();

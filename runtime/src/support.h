@@ -12,7 +12,7 @@
 // Only the API is exported, so copies of the shim from different releases never mix their code.
 #define COCLPY_INTERNAL __attribute__((visibility("hidden")))
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 using Address = uintptr_t;
 

@@ -5,7 +5,7 @@
 
 #include "support.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 namespace os {
 
 // Libraries
@@ -16,7 +16,7 @@ void* find_symbol(void* library, const char* name);
 void* preloaded_opencl();
 // The driver libraries that the system's and the user's settings name.
 std::vector<std::string> installed_drivers();
-void set_default_setting(const char* name, const std::string& value);
+void set_setting(const char* name, const std::string& value);
 
 // The one object that every copy of the shim in this process uses, made by the first that asks.
 // Copies share it only if they give the same `layout`.
@@ -35,7 +35,8 @@ struct FileEntry {
 };
 
 std::string user_cache_folder();
-std::string temporary_folder();
+// A folder for temporary files that only this user can write to, or nothing.
+std::string private_temporary_folder();
 // Makes the folder and its parents, and tells whether it can be written to.
 bool make_folder(const std::string& path);
 std::vector<FileEntry> list_files(const std::string& folder);

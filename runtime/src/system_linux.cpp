@@ -58,7 +58,7 @@ const CoclpySharedSlot* slot_in_notes(const char* note, size_t size, size_t alig
 int search_library(dl_phdr_info* library, size_t, void* data) {
   auto& search = *static_cast<SlotSearch*>(data);
   for (int i = 0; i < library->dlpi_phnum && !search.found; ++i) {
-    const ElfW(Phdr)& segment = library->dlpi_phdr[i];
+    const ElfW(Phdr) & segment = library->dlpi_phdr[i];
     if (segment.p_type != PT_NOTE) continue;
     const auto* slot = slot_in_notes(pointer_to(library->dlpi_addr + segment.p_vaddr),
                                      segment.p_memsz, segment.p_align == 8 ? 8 : 4);
@@ -109,7 +109,8 @@ void* find_symbol(void* library, const char* name) { return dlsym(library, name)
 void* preloaded_opencl() {
   Dl_info library;
   void* entry = dlsym(RTLD_DEFAULT, "clGetPlatformIDs");
-  if (!entry || !dladdr(entry, &library) || !contains(library.dli_fname, "oclgrind")) return nullptr;
+  if (!entry || !dladdr(entry, &library) || !contains(library.dli_fname, "oclgrind"))
+    return nullptr;
   return open_library(library.dli_fname);
 }
 
@@ -129,8 +130,8 @@ std::vector<std::string> installed_drivers() {
   return drivers;
 }
 
-void set_default_setting(const char* name, const std::string& value) {
-  setenv(name, value.c_str(), /*overwrite=*/0);
+void set_setting(const char* name, const std::string& value) {
+  setenv(name, value.c_str(), /*overwrite=*/1);
 }
 
 void* process_wide(uint64_t layout, void* (*create)()) {
@@ -157,8 +158,14 @@ std::string user_cache_folder() {
   return setting("HOME").empty() ? "" : std::string(setting("HOME")) + "/.cache";
 }
 
-std::string temporary_folder() {
-  return setting("TMPDIR").empty() ? "/tmp" : std::string(setting("TMPDIR"));
+std::string private_temporary_folder() {
+  const std::string parent(setting("TMPDIR").empty() ? "/tmp" : setting("TMPDIR"));
+  const std::string folder = parent + "/coclpy-" + std::to_string(geteuid());
+  mkdir(folder.c_str(), 0700);
+  struct stat status;
+  const bool is_ours = lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+                       status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH));
+  return is_ours ? folder : "";
 }
 
 bool make_folder(const std::string& path) {

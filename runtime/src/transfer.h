@@ -3,7 +3,7 @@
 
 #include "memory.h"
 
-namespace coclpy COCLPY_INTERNAL {
+namespace COCLPY_INTERNAL coclpy {
 
 // Rows of bytes, `pitch` apart.
 struct Rows {

@@ -212,10 +212,6 @@ inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes
                                                      blockSize);
 }
 
-COCLPY_API cudaError_t coclpyBestBlockSize(int* minGridSize, int* blockSize, const void* kernel,
-                                           size_t (*sharedBytes)(void* context, int blockSize),
-                                           void* context, int limit);
-
 namespace coclpy {
 template <class Function>
 size_t shared_bytes_for(void* function, int blockSize) {
