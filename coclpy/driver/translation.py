@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,7 +29,14 @@ def translate(
 
 def load_compiler() -> None:
     """Imports the compiler, which is slow, so that a caller can do it while clang runs."""
-    import coclpy.pipeline  # noqa: F401
+    # Imports make no garbage, and looking for some is a quarter of their time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        import coclpy.pipeline  # noqa: F401
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _build(modules: Sequence[str], dump_dir: Path | None, line_directives: bool) -> Entry:
