@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import json
+import sys
 from collections.abc import Iterator
 
 from coclpy.devices import Capabilities, Device, WarpMode, choose_device, list_devices
+from coclpy.errors import CoclpyError
 
 _CUDA_BLOCK_THREADS = 1024
 _CUDA_SHARED_BYTES = 48 << 10
@@ -27,7 +29,14 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--json", action="store_true", help="print the capabilities as JSON")
     as_json = parser.parse_args(arguments).json
-    default, devices = choose_device(), list_devices()
+    devices = list_devices()
+    try:
+        default = choose_device()
+    except CoclpyError as error:
+        if not devices:
+            raise
+        default = None
+        print(f"coclpy: no default, since {str(error).splitlines()[0]}", file=sys.stderr)
     if as_json:
         rows = [_as_row(device, is_default=device == default) for device in devices]
         print(json.dumps(rows, indent=2))

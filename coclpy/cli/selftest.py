@@ -49,11 +49,12 @@ def main(arguments: list[str]) -> int:
     device = choose_device(chosen.device)
     index = list_devices().index(device)
     print(f"{len(cases)} cases on device {index}, {device.capabilities.name}", flush=True)
+    env = {"COCLPY_DEVICE": str(index), "CUDA_VISIBLE_DEVICES": "0"}
     results: list[_Result] = []
     try:
         for case in cases:
             _show_progress(results, len(cases), case.name)
-            results.append(_run(case, {"COCLPY_DEVICE": str(index)}, chosen.timeout))
+            results.append(_run(case, env, chosen.timeout))
             _show_result(results, len(cases))
     finally:
         # An interrupted run still leaves what it found.

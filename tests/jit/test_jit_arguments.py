@@ -259,7 +259,8 @@ def test_pointers_in_device_memory(module):
 
 
 def test_a_users_own_context_queue_and_memory(module):
-    queue = cl.CommandQueue(cl.Context([coclpy.default_stream().device]))
+    context = cl.Context([coclpy.default_stream().device])
+    queue = cl.CommandQueue(context)
     pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
     x, y = cl.array.to_device(queue, floats()), cl.array.zeros(queue, 8, np.float32, allocator=pool)
     module.saxpy[2, 256](1, x, y, 8)

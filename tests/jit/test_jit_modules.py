@@ -88,7 +88,8 @@ def test_variables_are_shared_with_templates(module):
 
 
 def test_variables_follow_a_module_to_another_context(module):
-    queue = cl.CommandQueue(cl.Context([coclpy.default_stream().device]))
+    context = cl.Context([coclpy.default_stream().device])
+    queue = cl.CommandQueue(context)
     theirs, ours = cl.array.zeros(queue, 2, np.float32), coclpy.zeros(2, np.float32)
     module.calls = 100
     for x in (ours, ours, theirs, theirs, ours):
