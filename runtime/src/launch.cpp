@@ -28,7 +28,8 @@ bool is_same(const Variant& a, const Variant& b) {
   return a.form == b.form && std::equal(a.block, a.block + 3, b.block) && a.workers == b.workers &&
          a.is_batched == b.is_batched && a.is_shared_in_scratch == b.is_shared_in_scratch &&
          a.slabs == b.slabs && a.is_distinct == b.is_distinct &&
-         a.constant_arguments == b.constant_arguments;
+         a.constant_arguments == b.constant_arguments && a.null_arguments == b.null_arguments &&
+         a.has_raw_addresses == b.has_raw_addresses;
 }
 
 void note_soft_doubles(const Capabilities& device) {
@@ -60,7 +61,10 @@ class Attempt {
   // False if the driver turned the plan down, and the next will ask for less.
   bool run() {
     resolve_addresses();
-    if (!device_.capabilities.has_addresses()) choose_slabs();
+    if (device_.capabilities.has_addresses())
+      choose_pointer_passing();
+    else
+      choose_slabs();
     specialise(plan_.variant, builds_, launch_, are_arguments_distinct());
     BuiltKernel& built = build();
     if (!built.kernel && plan_.variant.is_specialised()) {
@@ -73,7 +77,10 @@ class Attempt {
     cl::Status status;
     loan_.run([&] { status = enqueue(built.kernel); });
     if (status == cl::kSuccess) return true;
-    if (status == cl::kInvalidKernelArguments) reject_foreign_pointers();
+    if (status == cl::kInvalidKernelArguments && passes_pointers()) {
+      builds_.needs_raw_addresses = true;
+      return false;
+    }
     if (is_near_local_limit()) return give_up_local_memory(cudaErrorLaunchOutOfResources);
     if ((status == cl::kOutOfResources || status == cl::kInvalidWorkGroupSize) &&
         plan_.group_size() > kWarpSize)
@@ -170,6 +177,18 @@ class Attempt {
     if (kernel_.follows_pointers) loan_.borrow_everything();
   }
 
+  // CUDA lets a kernel take any pointer that it does not follow. A driver may not.
+  void choose_pointer_passing() {
+    plan_.variant.has_raw_addresses = builds_.needs_raw_addresses;
+    if (!passes_pointers() || device_.capabilities.driver != Driver::Nvidia) return;
+    for (size_t index = 0; index < std::min<size_t>(addresses_.size(), 64); ++index)
+      if (!addresses_[index]) plan_.variant.null_arguments |= uint64_t(1) << index;
+  }
+
+  bool passes_pointers() const {
+    return device_.capabilities.has_addresses() && !plan_.variant.has_raw_addresses;
+  }
+
   // Fewer slabs make a faster kernel, so it gets only those that it can reach.
   void choose_slabs() {
     bool needs_all = kernel_.follows_pointers;
@@ -230,7 +249,10 @@ class Attempt {
       set_bytes(kernel, index, std::max(size, kSmallestSharedArgument), nullptr);
     } else if (argument.kind == ArgumentKind::Launch) {
       launch_argument_ = index;
-    } else if (device_.capabilities.has_addresses()) {
+    } else if (index < 64 && plan_.variant.null_arguments >> index & 1) {
+      const cl::Buffer null = nullptr;
+      set_bytes(kernel, index, sizeof null, &null);
+    } else if (passes_pointers()) {
       const cl::Status status =
           device_.api.SetKernelArgSVMPointer(kernel, index, pointer_to(addresses_[index]));
       if (status != cl::kSuccess) reject_foreign_pointers();
@@ -257,7 +279,7 @@ class Attempt {
       set_argument(built.kernel, index);
     if (!device_.capabilities.has_addresses())
       set_slab_arguments(built.kernel);
-    else if (kernel_.follows_pointers)
+    else if (kernel_.follows_pointers || plan_.variant.has_raw_addresses)
       declare_slabs(built, device_);
   }
 

@@ -161,6 +161,7 @@ std::string variant_options(const Variant& variant, const LaunchHistory& history
   if (variant.is_batched) options += " -DCOCLPY_BATCHED";
   if (variant.is_shared_in_scratch) options += " -DCOCLPY_SHARED_IN_SCRATCH";
   if (variant.slabs) options += macro("SLABS", variant.slabs);
+  if (variant.has_raw_addresses) options += " -DCOCLPY_RAW_ADDRESSES";
   if (variant.is_distinct) options += " -DCOCLPY_DISTINCT";
   for (size_t i = 0; i < history.values.size(); ++i)
     if (variant.constant_arguments >> i & 1)

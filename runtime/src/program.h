@@ -40,6 +40,9 @@ struct Variant {
   size_t slabs;
   bool is_distinct;
   uint64_t constant_arguments;  // A bit for each.
+  // NVIDIA takes null only as a buffer, and never both kinds for one argument of a kernel object.
+  uint64_t null_arguments;
+  bool has_raw_addresses;
 
   bool is_specialised() const { return is_distinct || constant_arguments; }
 };
@@ -60,6 +63,7 @@ struct KernelBuilds {
   std::vector<dim3> shapes;
   // Lowered when the driver turns down a launch that the device's own limits allow.
   size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;
+  bool needs_raw_addresses = false;  // Once the driver has turned down a pointer.
   LaunchHistory histories[3];
 
   LaunchHistory& history(const Form& form) { return histories[size_t(form.kind)]; }
