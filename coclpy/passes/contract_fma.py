@@ -13,11 +13,22 @@ from coclpy.ir.nodes import Function, Instruction, Module, Value
 
 def contract_fma(function: Function, module: Module) -> None:
     uses = Counter(operand for each in function.instructions() for operand in each.operands)
+    # nvcc leaves a product alone if anything but a sum needs its rounded value.
+    needed = {
+        operand
+        for each in function.instructions()
+        if each.op not in ("fadd", "fsub")
+        for operand in each.operands
+    }
 
     def fuse(builder: Builder, total: Instruction) -> Value | None:
         if total.op not in ("fadd", "fsub") or "contract" not in total.flags:
             return None
-        sides = [side for side in (0, 1) if _is_product(total.operands[side])]
+        sides = [
+            side
+            for side, operand in enumerate(total.operands)
+            if _is_product(operand) and operand not in needed
+        ]
         if not sides:
             return None
         # Of two products NVIDIA's compiler fuses the one with fewer uses, and then the left one.
