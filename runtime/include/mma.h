@@ -65,32 +65,49 @@ struct Element<precision::tf32> {
   }
 };
 
-// The matrix's row or column that is this lane's `i`th.
-__COCLPY_DEVICE unsigned own_row(int i) { return 8 * i + __coclpy::lane() / 4; }
-__COCLPY_DEVICE unsigned own_column(int i) { return i / 2 * 8 + __coclpy::lane() % 4 * 2 + i % 2; }
+// A lane has every eighth line along the longer side, and pairs of lines along the other.
+template <int lines, bool in_pairs>
+struct Lines {
+  enum { count = in_pairs ? lines / 4 : lines / 8 };
+  static __COCLPY_DEVICE unsigned nth(int i) {
+    return in_pairs ? i / 2 * 8 + __coclpy::lane() % 4 * 2 + i % 2 : 8 * i + __coclpy::lane() / 4;
+  }
+  // Which of its lines a lane's element of the accumulator lies on.
+  static __COCLPY_DEVICE int of_element(int i, int crossing_count) {
+    return in_pairs ? i / (2 * crossing_count) * 2 + i % 2 : i / 2 % count;
+  }
+};
+template <int m, int n>
+using Rows = Lines<m, (m < n)>;
+template <int m, int n>
+using Columns = Lines<n, (m >= n)>;
 
 // Where each of a lane's elements lies in the matrix.
 template <class Use, int m, int n, int k>
 struct Share;
 template <int m, int n, int k>
 struct Share<matrix_a, m, n, k> {
-  enum { count = m / 8 * k };
-  static __COCLPY_DEVICE unsigned row(int i) { return own_row(i / k); }
+  enum { count = Rows<m, n>::count * k };
+  static __COCLPY_DEVICE unsigned row(int i) { return Rows<m, n>::nth(i / k); }
   static __COCLPY_DEVICE unsigned column(int i) { return i % k; }
 };
 template <int m, int n, int k>
 struct Share<matrix_b, m, n, k> {
-  enum { count = n / 4 * k };
+  enum { count = Columns<m, n>::count * k };
   static __COCLPY_DEVICE unsigned row(int i) { return i % k; }
-  static __COCLPY_DEVICE unsigned column(int i) { return own_column(i / k); }
+  static __COCLPY_DEVICE unsigned column(int i) { return Columns<m, n>::nth(i / k); }
 };
 template <int m, int n, int k>
 struct Share<accumulator, m, n, k> {
   enum { count = m * n / 32 };
-  static __COCLPY_DEVICE int nth_row(int i) { return i / 2 % (m / 8); }
-  static __COCLPY_DEVICE int nth_column(int i) { return i / (m / 4) * 2 + i % 2; }
-  static __COCLPY_DEVICE unsigned row(int i) { return own_row(nth_row(i)); }
-  static __COCLPY_DEVICE unsigned column(int i) { return own_column(nth_column(i)); }
+  static __COCLPY_DEVICE int nth_row(int i) {
+    return Rows<m, n>::of_element(i, Columns<m, n>::count);
+  }
+  static __COCLPY_DEVICE int nth_column(int i) {
+    return Columns<m, n>::of_element(i, Rows<m, n>::count);
+  }
+  static __COCLPY_DEVICE unsigned row(int i) { return Rows<m, n>::nth(nth_row(i)); }
+  static __COCLPY_DEVICE unsigned column(int i) { return Columns<m, n>::nth(nth_column(i)); }
 };
 
 template <class Place>

@@ -78,7 +78,12 @@ struct SixteenBits {
   template <class Number>
   static __COCLPY_HOST_DEVICE Bits round(Number number, Rounding mode) {
     const Unpacked x = unpack(number);
-    if (x.nan) return nan;
+    // The hardware keeps the sign and payload of a double's NaN, but not of a float's.
+    if (x.nan && sizeof number < 8) return nan;
+    if (x.nan) {
+      const unsigned payload = (unsigned)(x.magnitude >> (52 - fraction_bits));
+      return (Bits)((x.negative ? sign + 0 : 0) | infinity | 1 << (fraction_bits - 1) | payload);
+    }
     const bool overflows = x.infinite || mode == Rounding::rn || rounds_away(mode, x.negative);
     const unsigned limit = overflows ? infinity + 0 : infinity - 1;
     const unsigned size =

@@ -38,6 +38,11 @@ __COCLPY_DEVICE T texel_as(const Texel<Channels<T>::count>& texel) {
   return __builtin_bit_cast(T, elements);
 }
 
+template <class T>
+__COCLPY_DEVICE bool is_filtered(cudaTextureFilterMode mode) {
+  return __is_same(typename Channels<T>::Element, float) && mode == cudaFilterModeLinear;
+}
+
 // A normalised integer is read as a float of its own value, and scaled after filtering.
 __COCLPY_DEVICE unsigned read_channel(const Texture& texture, unsigned long long texel, int c) {
   if (c >= texture.channel_count) return 0;
@@ -97,89 +102,112 @@ __COCLPY_DEVICE int address_index(int index, int size, cudaTextureAddressMode mo
   return index < 0 ? 0 : size - 1;
 }
 
+// A normalised coordinate in 512ths of a texel. The hardware first rounds it down to fixed point.
+__COCLPY_DEVICE int scale_coordinate(float x, int size, cudaTextureAddressMode mode) {
+  const int one = size > 8192 ? 1 << 22 : 1 << 21;
+  const int period = mode == cudaAddressModeWrap     ? one
+                     : mode == cudaAddressModeMirror ? 2 * one
+                                                     : 0;
+  x = period ? x - 2 * truncf(0.5f * x) : x < -2 ? -2 : x > 2 ? 2 : x;
+  return (long long)(__float2int_rd(x * one) & (period - 1)) * size >> (size > 8192 ? 13 : 12);
+}
+
 __COCLPY_DEVICE Span span_of(const Texture& texture, const Image& image, int axis, float x,
                              bool linear) {
   const int size = image.size[axis];
   const cudaTextureAddressMode mode = texture.address_mode[axis];
-  if (mode == cudaAddressModeWrap) x -= floorf(x);
-  if (mode == cudaAddressModeMirror) x -= 2 * floorf(0.5f * x);
-  if (texture.sampling.normalizedCoords) x *= size;
-  x = isnan(x) ? 0 : min(max(x, -2.0f), 2.0f * size + 2);
-  const float whole = floorf(x);
-  // The hardware keeps eight bits of the fraction.
-  const int fraction = linear ? (int)fmaf(x - whole, 256, 0.5f) - 128 : 0;
-  const int index = (int)whole + (fraction >> 8);
-  return {address_index(index, size, mode), address_index(index + 1, size, mode), fraction & 255};
+  const int fine = texture.sampling.normalizedCoords ? scale_coordinate(x, size, mode)
+                                                     : __float2int_rd(512 * x);
+  const int position = linear ? (fine >> 1) + (fine & 1) - 128 : fine >> 1, index = position >> 8;
+  const int first = address_index(index, size, mode), second = address_index(index + 1, size, mode);
+  return {first, second, mode == cudaAddressModeClamp && first == second ? 0 : position & 255};
 }
 
-// A corner's weight in 256ths. The hardware splits the whole along z, x and y, rounding each time.
-__COCLPY_DEVICE int corner_weight(int x, int y, int z, bool right, bool down, bool back) {
-  const int slice = back ? z : 256 - z, slice_right = (slice * x + 128) >> 8;
-  const int column = right ? slice_right : slice - slice_right;
+// A corner's part of `whole`. The hardware splits that along z, x and y, rounding each time.
+__COCLPY_DEVICE int corner_weight(int whole, int x, int y, int z, bool right, bool down,
+                                  bool back) {
+  const int behind = (whole * z + 128) >> 8, slice = back ? behind : whole - behind;
+  const int slice_right = (slice * x + 128) >> 8,
+            column = right ? slice_right : slice - slice_right;
   const int rounded = (column * (right ? y : 256 - y) + 128) >> 8;
   return right == down ? rounded : column - rounded;
 }
 
-// Samples the first `axes` coordinates. Images of fewer than three are taken from `slice`.
+// The texels around a point in one image. Images of fewer than three axes are taken from `slice`.
 template <int count, int axes>
-__COCLPY_DEVICE Texel<count> sample_level(const Texture& texture, int level, bool may_filter,
-                                          float x, float y, float z, int slice) {
-  const Image& image = texture.level[level];
-  const bool linear = may_filter && texture.sampling.filterMode == cudaFilterModeLinear;
-  slice = min((unsigned)slice, image.size[2] - 1u);
-  const Span u = span_of(texture, image, 0, x, linear);
-  // The hardware samples a line as a plane at y = 0, where filtering blends in any border.
-  const bool planar = axes > 1 || texture.address_mode[1] == cudaAddressModeBorder;
-  const Span v = planar ? span_of(texture, image, 1, y, linear) : Span{0, 0, 0};
-  const Span w = axes > 2 ? span_of(texture, image, 2, z, linear) : Span{slice, slice, 0};
-  if (!linear)
-    return normalise(texture, read_texel<count>(texture, image, u.first, v.first, w.first), false);
-
-  float sum[count] = {};
-#pragma nounroll
-  for (int corner = 0; corner < (axes > 2 ? 8 : 4); ++corner) {
-    const bool right = corner & 1, down = corner & 2, back = corner & 4;
-    const int weight = corner_weight(u.weight, v.weight, w.weight, right, down, back);
-    if (weight == 0) continue;
-    const Texel<count> texel =
-        read_texel<count>(texture, image, right ? u.second : u.first, down ? v.second : v.first,
-                          back ? w.second : w.first);
-#pragma unroll
-    for (int c = 0; c < count; ++c)
-      sum[c] = fmaf(weight * 0x1p-8f, __uint_as_float(texel.channel[c]), sum[c]);
+class Neighbourhood {
+ public:
+  __COCLPY_DEVICE Neighbourhood(const Texture& texture, int level, bool linear, float x, float y,
+                                float z, int slice)
+      : texture_(texture), image_(texture.level[level]), linear_(linear) {
+    // The hardware samples a line as a plane at y = 0, where filtering blends in any border.
+    const bool planar = axes > 1 || texture.address_mode[1] == cudaAddressModeBorder;
+    slice = min((unsigned)slice, image_.size[2] - 1u);
+    u_ = span_of(texture, image_, 0, x, linear);
+    v_ = planar ? span_of(texture, image_, 1, y, linear) : Span{0, 0, 0};
+    w_ = axes > 2 ? span_of(texture, image_, 2, z, linear) : Span{slice, slice, 0};
   }
-  return normalise(texture, __builtin_bit_cast(Texel<count>, sum), true);
+
+  __COCLPY_DEVICE Texel<count> corner(bool right, bool down, bool back) const {
+    return read_texel<count>(texture_, image_, right ? u_.second : u_.first,
+                             down ? v_.second : v_.first, back ? w_.second : w_.first);
+  }
+
+  // Adds `share` 256ths of the filtered value to `sum`.
+  __COCLPY_DEVICE void blend_into(float* sum, int share) const {
+#pragma nounroll
+    for (int index = 0; index < (!linear_ ? 1 : axes > 2 ? 8 : 4); ++index) {
+      const bool right = index & 1, down = index & 2, back = index & 4;
+      const int weight =
+          linear_ ? corner_weight(share, u_.weight, v_.weight, w_.weight, right, down, back)
+                  : share;
+      if (weight == 0) continue;
+      const Texel<count> texel = corner(right, down, back);
+#pragma unroll
+      for (int c = 0; c < count; ++c)
+        sum[c] = fmaf(weight * 0x1p-8f, __uint_as_float(texel.channel[c]), sum[c]);
+    }
+  }
+
+ private:
+  const Texture& texture_;
+  const Image& image_;
+  const bool linear_;
+  Span u_, v_, w_;
+};
+
+// Samples `level`, blended with `next_share` 256ths of the one after it.
+template <class T, int axes>
+__COCLPY_DEVICE T sample_levels(const Texture& texture, int level, int next_share, float x, float y,
+                                float z, int slice) {
+  const int count = Channels<T>::count;
+  const bool linear = is_filtered<T>(texture.sampling.filterMode);
+  const Neighbourhood<count, axes> near(texture, level, linear, x, y, z, slice);
+  if (!linear && next_share == 0)
+    return texel_as<T>(normalise(texture, near.corner(false, false, false), false));
+  float sum[count] = {};
+  near.blend_into(sum, 256 - next_share);
+  if (next_share != 0)
+    Neighbourhood<count, axes>(texture, level + 1, linear, x, y, z, slice)
+        .blend_into(sum, next_share);
+  return texel_as<T>(normalise(texture, __builtin_bit_cast(Texel<count>, sum), true));
 }
 
 template <class T, int axes>
 __COCLPY_DEVICE T sample(cudaTextureObject_t object, float x, float y, float z, int slice) {
-  const bool may_filter = __is_same(typename Channels<T>::Element, float);
-  return texel_as<T>(
-      sample_level<Channels<T>::count, axes>(texture_of(object), 0, may_filter, x, y, z, slice));
+  return sample_levels<T, axes>(texture_of(object), 0, 0, x, y, z, slice);
 }
 
 template <class T, int axes>
 __COCLPY_DEVICE T sample(cudaTextureObject_t object, float x, float y, float z, int slice,
                          float detail) {
-  const int count = Channels<T>::count;
-  const bool may_filter = __is_same(typename Channels<T>::Element, float);
   const Texture& texture = texture_of(object);
   const cudaTextureDesc& sampling = texture.sampling;
   detail = min(max(detail + sampling.mipmapLevelBias, sampling.minMipmapLevelClamp),
                sampling.maxMipmapLevelClamp);
-  const int fixed = (int)(256 * min(max(detail, 0.0f), texture.level_count - 1.0f));
-  const bool blend = may_filter && sampling.mipmapFilterMode == cudaFilterModeLinear;
-  const int level = (fixed + (blend ? 0 : 128)) >> 8, weight = blend ? fixed & 255 : 0;
-  Texel<count> texel = sample_level<count, axes>(texture, level, may_filter, x, y, z, slice);
-  if (weight != 0) {
-    const Texel<count> next = sample_level<count, axes>(texture, level + 1, true, x, y, z, slice);
-#pragma unroll
-    for (int c = 0; c < count; ++c)
-      texel.channel[c] =
-          __float_as_uint(fmaf(weight / 256.0f, __uint_as_float(next.channel[c]),
-                               (1 - weight / 256.0f) * __uint_as_float(texel.channel[c])));
-  }
-  return texel_as<T>(texel);
+  int fixed = (int)(256 * min(max(detail, 0.0f), texture.level_count - 1.0f));
+  if (!is_filtered<T>(sampling.mipmapFilterMode)) fixed = (fixed + 128) & ~255;
+  return sample_levels<T, axes>(texture, fixed >> 8, fixed & 255, x, y, z, slice);
 }
 
 // Samples the face that a direction points at. `Detail` is empty, or the level of detail.
