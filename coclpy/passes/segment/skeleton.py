@@ -209,6 +209,8 @@ class Skeleton:
         elif self.loops.loop:
             self.loops.loop.body.jump(self.loops.loop.latch)
             self.loops.close()
+        # Without a last barrier, PoCL can send every work-item down the first one's branch.
+        call(self.team, "team_barrier")
         self.team.emit("ret", VOID)
 
     def _jump(self, source: Block, target: Block) -> None:
