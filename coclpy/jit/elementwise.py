@@ -78,7 +78,7 @@ class ElementwiseKernel:
         shape = self._loop_shape(values, size)
         placeholders = self._placeholders(values)
         dtypes = [item.dtype or placeholders[item.type_name] for item in self._parameters]
-        queue = as_stream(stream) or next(
+        queue = sessions.named_stream(as_stream(stream)) or next(
             (sessions.queue_of(value) for value in values if isinstance(value, Array)), None
         )
         for dtype in dtypes[len(values) :]:

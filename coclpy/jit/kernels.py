@@ -78,6 +78,6 @@ class ConfiguredKernel:
         compiled = self._compiled
         layout = compiled.kernel.parameters
         binding = Binding(compiled.signature, layout, arguments, lenient=self._lenient)
-        queue = self._configuration.stream or binding.queue()
+        queue = sessions.named_stream(self._configuration.stream) or binding.queue()
         call = Call(compiled, self._configuration, binding, sessions.session_of(queue), queue)
         self._replay = replay.record(launch(call), arguments) or self._replay

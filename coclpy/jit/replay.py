@@ -118,7 +118,7 @@ class Replay:
         self._are_distinct = arguments.are_distinct
         self._session = session
         self._queue = queue
-        self._has_stream = configuration.stream is not None
+        self._stream = configuration.stream
         self._is_in_order = not queue.properties & _OUT_OF_ORDER
         self._kernel = arguments.built.kernel
         self._sizes = arguments.plan.global_size(configuration.grid), arguments.plan.local_size
@@ -211,8 +211,8 @@ class Replay:
         return event_lists if self._are_distinct == (len(roots) == len(self._arrays)) else None
 
     def _goes_to_same_queue(self, given: Sequence[Any]) -> bool:
-        if self._has_stream:
-            return True
+        if named := sessions.named_stream(self._stream):
+            return named is self._queue
         queue = given[self._arrays[0].position].queue if self._arrays else sessions.default_stream()
         return queue is self._queue
 

@@ -22,6 +22,20 @@ _own_contexts: dict[cl.Device, cl.Context] = {}
 _default: cl.CommandQueue | None = None
 
 
+class _Entered(threading.local):
+    """The streams whose `with` blocks this thread is in, innermost first."""
+
+    streams: tuple[cl.CommandQueue, ...] = ()
+
+
+entered = _Entered()
+
+
+def named_stream(stream: cl.CommandQueue | None) -> cl.CommandQueue | None:
+    """The stream that the user chose, in the call or by a `with` block."""
+    return stream or (entered.streams[0] if entered.streams else None)
+
+
 class Session:
     """One device in one context, whether coclpy made the context or the user did."""
 

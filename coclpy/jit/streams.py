@@ -7,7 +7,7 @@ import statistics
 import time
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyopencl as cl
@@ -20,17 +20,20 @@ from coclpy.jit.configuration import as_stream
 from coclpy.jit.errors import ArgumentError
 from coclpy.jit.launch import recorder
 from coclpy.jit.memory import new_buffer
-from coclpy.jit.sessions import default_stream
+from coclpy.jit.sessions import default_stream, entered, named_stream
 
 _streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
 
 
 def _queue(stream: cl.CommandQueue | None) -> cl.CommandQueue:
-    return as_stream(stream) or default_stream()
+    return named_stream(as_stream(stream)) or default_stream()
 
 
 class Stream(cl.CommandQueue):
-    """A queue of work on the default device. It is a pyopencl queue, with CUDA's methods."""
+    """A queue of work on the default device. It is a pyopencl queue, with CUDA's methods.
+
+    Inside `with stream:`, this thread's work goes to it unless a call names another.
+    """
 
     def __init__(self) -> None:
         default = default_stream()
@@ -38,6 +41,13 @@ class Stream(cl.CommandQueue):
             default.context, default.device, cl.command_queue_properties.PROFILING_ENABLE
         )
         _streams[id(self)] = self
+
+    def __enter__(self) -> Self:
+        entered.streams = (self, *entered.streams)
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        entered.streams = entered.streams[1:]
 
     def synchronize(self) -> None:
         """Waits for all of the stream's work."""

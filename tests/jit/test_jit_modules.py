@@ -1,6 +1,7 @@
 """Names, templates, variables, reports, streams, threads and the cache."""
 
 import sys
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -163,6 +164,17 @@ def test_streams_and_events(module):
     assert (x.get() == 11).all()
 
 
+def test_a_with_block_chooses_the_stream(module):
+    x = coclpy.zeros(64, np.int32)
+    module.add[1, 64](x, 1)
+    with coclpy.Stream() as stream:
+        module.add[1, 64](x, 1)
+        assert x.events[-1].command_queue == coclpy.empty(1, "f").queue == stream
+    module.add[1, 64](x, 1)
+    assert x.events[-1].command_queue == coclpy.default_stream()
+    assert (x.get() == 3).all()
+
+
 def test_several_threads(module):
     shared = coclpy.zeros(64, np.int32)
 
@@ -208,7 +220,7 @@ assert "__kernel" in found.source and "pyopencl" not in sys.modules
 
 
 def test_a_cached_module_needs_no_compiler(run_command, tmp_path):
-    (tmp_path / "put.cu").write_text(SMALL)
+    (tmp_path / "put.cu").write_text(f"{SMALL} // {uuid.uuid4()}")
     script = """
 import sys
 import coclpy
@@ -222,7 +234,7 @@ print(x[0], bool(started), "llvmlite" in sys.modules)
 """
 
     def run():
-        env = {"COCLPY_CACHE_DIR": str(tmp_path / "cache"), "COCLPY_CACHE": "1"}
+        env = {"COCLPY_CACHE": "1"}
         return run_command([sys.executable, "-c", script], cwd=tmp_path, env=env).stdout
 
     (tmp_path / "value.h").write_text("#define VALUE 1")

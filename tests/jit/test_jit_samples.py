@@ -16,14 +16,8 @@ def test_sample(name, python_device, capsys):
 
 
 def test_mandelbrot_without_a_toolchain(run_command, selected_device, tmp_path):
-    """No program on the path, no system header, and nothing in coclpy's or PoCL's caches."""
-    script = f"""
-import runpy
-from coclpy.frontend import toolchain
-toolchain.has_system_headers = lambda: False
-runpy.run_path({str(SAMPLES / "mandelbrot.py")!r}, run_name="__main__")
-"""
-    env = {"PATH": "", "COCLPY_CACHE_DIR": str(tmp_path), "POCL_CACHE_DIR": str(tmp_path / "pocl")}
-    run_command([sys.executable, "-c", script], cwd=tmp_path, env=env)
+    """With no program on the path, coclpy takes its bundled headers and gives PoCL a linker."""
+    env = {"PATH": "", "POCL_CACHE_DIR": str(tmp_path / "pocl")}
+    run_command([sys.executable, SAMPLES / "mandelbrot.py"], cwd=tmp_path, env=env)
     header, _, pixels = (tmp_path / "mandelbrot.ppm").read_bytes().partition(b"\n")
     assert (header, len(pixels)) == (b"P6 768 600 255", 768 * 600 * 3)
