@@ -89,7 +89,7 @@ def _kernel(kernel: Kernel) -> bytes:
         _text(kernel.symbol)
         + _text(kernel.name)
         + _text(kernel.error)
-        + _numbers(kernel.static_shared_bytes, kernel.max_threads)
+        + _numbers(kernel.static_shared_bytes, kernel.max_threads, kernel.max_registers)
         + _numbers(kernel.uses_f64, kernel.follows_pointers)
         + _sequence(kernel.parameters, _parameter)
         + _sequence(kernel.forms, _form)
@@ -174,17 +174,15 @@ class _Reader:
 
     def _kernel(self) -> Kernel:
         symbol, name, error = self._text(), self._text(), self._text()
-        shared, threads, uses_f64, follows = (
-            self._number(),
-            self._number(),
-            self._flag(),
-            self._flag(),
-        )
+        shared, threads, registers = self._number(), self._number(), self._number()
+        uses_f64, follows = self._flag(), self._flag()
         parameters = self._sequence(
             lambda: Parameter(self._text(), self._number(), self._number(), self._flag())
         )
         forms = self._sequence(lambda: self._form(len(parameters)))
-        return Kernel(symbol, name, parameters, forms, shared, threads, uses_f64, follows, error)
+        return Kernel(
+            symbol, name, parameters, forms, shared, threads, uses_f64, follows, error, registers
+        )
 
     def _form(self, parameter_count: int) -> Form:
         return Form(

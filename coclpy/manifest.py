@@ -75,6 +75,7 @@ class Kernel:
     uses_f64: bool = False
     follows_pointers: bool = False
     error: str = ""
+    max_registers: int = 0
     takes_addresses: bool = False
     """Whether it turns a pointer into a number. This and the next are for the Python API alone."""
     stores_addresses: bool = False

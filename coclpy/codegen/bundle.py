@@ -6,7 +6,7 @@ from coclpy.analysis.addresses import stores_addresses, takes_addresses
 from coclpy.codegen.functions import Dialect, FunctionPrinter, KernelPrinter
 from coclpy.codegen.helpers import helpers_for
 from coclpy.ir.nodes import Argument, Function, Global, HiddenArgument, Module
-from coclpy.ir.types import F64, Space, Vector
+from coclpy.ir.types import F64, Space, Vector, align_up
 from coclpy.lowered import LoweredForm, LoweredKernel, shared_layout
 from coclpy.manifest import (
     ArgumentKind,
@@ -23,6 +23,7 @@ from coclpy.passes.bind_arguments import parameter_layout
 # The passes have already fused what nvcc would.
 NO_CONTRACTION = "#pragma OPENCL FP_CONTRACT OFF\n\n"
 _EXCHANGE_HEADER_BYTES = 256
+_REGISTER_FILE, _REGISTER_LIMITS = 65536, range(32, 256)
 
 
 def print_callees(callees: list[Function], dialect: Dialect) -> list[str]:
@@ -61,6 +62,7 @@ class BundleWriter:
                 tuple(self._form(kernel, form) for form in kernel.forms),
                 static_shared_bytes=max(shared_layout(form.function)[1] for form in kernel.forms),
                 max_threads=source.max_threads,
+                max_registers=_register_limit(source),
                 uses_f64=any(map(_uses_f64, (first.function, *kernel.callees))),
                 follows_pointers=first.follows_pointers,
                 takes_addresses=takes_addresses(first.function),
@@ -133,6 +135,13 @@ class BundleWriter:
 
 def _name(kernel: Function) -> str:
     return kernel.source_name or kernel.name
+
+
+def _register_limit(kernel: Function) -> int:
+    """What `__launch_bounds__` leaves each thread of an NVIDIA multiprocessor, or 0 for no limit."""
+    threads = align_up(kernel.max_threads, 32) * kernel.min_blocks
+    limit = _REGISTER_FILE // threads // 8 * 8 if threads else 0
+    return limit if limit in _REGISTER_LIMITS else 0
 
 
 def _uses_f64(function: Function) -> bool:

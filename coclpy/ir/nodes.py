@@ -213,6 +213,7 @@ class Function(Value):
     blocks: list[Block] = field(default_factory=list)
     is_kernel: bool = False
     max_threads: int = 1024
+    min_blocks: int = 0
     source_name: str = ""
     signature: str = ""
     location: Location | None = None

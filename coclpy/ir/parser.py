@@ -51,6 +51,7 @@ _VARIABLE_TRAILER = re.compile(
 _HEADER_TRAILER = re.compile(r"\)(?: (?:comdat\([^()]*\)|[^ ()]+))*$")
 _ANNOTATION = re.compile(rf"({SYMBOL})(?: to ptr\))?, ptr [^@]*({SYMBOL})")
 _SUBPROGRAM = re.compile(r" !dbg !(\d+)")
+_MIN_BLOCKS = re.compile(r'"nvvm\.minctasm"="(\d{1,9})"')
 _MAX_THREADS = re.compile(r'"nvvm\.maxntid"="(\d+(?:,\d+)*)"')
 _HIDDEN = re.compile(r"(?:define )?(?:internal|private|external|declare|appending)\b")
 _SPACES = {"addrspace(3)": Space.SHARED, "addrspace(4)": Space.CONSTANT}
@@ -139,6 +140,8 @@ class _ModuleReader:
         function.arguments = [_argument(each) for each in header.parameters]
         if bound := _MAX_THREADS.search(text.attributes):
             function.max_threads = min(math.prod(map(int, bound[1].split(","))), 1024) or 1024
+        if bound := _MIN_BLOCKS.search(text.attributes):
+            function.min_blocks = int(bound[1])
         subprogram = match[1] if (match := _SUBPROGRAM.search(text.header)) else ""
         function.location = self._debug.function_location(subprogram)
         types = self._debug.parameter_types(subprogram)

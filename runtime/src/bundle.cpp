@@ -117,7 +117,7 @@ class BundleReader {
   }
 
   Kernel kernel() {
-    Kernel kernel{text(), text(), text(), number(), number(), flag(), flag(), {}, 0, {}};
+    Kernel kernel{text(), text(), text(), number(), number(), number(), flag(), flag(), {}, 0, {}};
     kernel.parameters = sequence([&] { return parameter(); });
     for (const Parameter& parameter : kernel.parameters) {
       expect(!parameter.is_pointer || parameter.size == sizeof(Address));

@@ -43,7 +43,7 @@ struct Form {
 
 struct Kernel {
   std::string symbol, name, error;
-  size_t static_shared_bytes, max_threads;
+  size_t static_shared_bytes, max_threads, max_registers;
   bool uses_f64, follows_pointers;
   std::vector<Parameter> parameters;
   size_t parameter_bytes;

@@ -34,6 +34,7 @@ SAMPLE = Bundle(
             (_FORM, Form(FormKind.NATIVE, "n", (), (), needs_independent_threads=True)),
             static_shared_bytes=64,
             max_threads=256,
+            max_registers=128,
             follows_pointers=True,
         ),
         Kernel("refused", "refused", (), uses_f64=True, error="a.cu:3: cannot translate"),
