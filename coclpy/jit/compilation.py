@@ -125,7 +125,11 @@ def _lower(request: Request, names: Sequence[str]) -> _Lowered:
     with processes.pool() as pool:
         compiling = pool.submit(_run_clang, request, names)
         load_compiler()
-        text, symbols, inputs = compiling.result()
+        try:
+            text, symbols, inputs = compiling.result()
+        except CompileError as error:
+            # The message is about the user's source; a traceback through clang's thread is noise.
+            raise CompileError(str(error)) from None
     declarations = read_declarations(text)
 
     def opened(match: re.Match[str]) -> str:
