@@ -10,6 +10,7 @@ from coclpy.ir.nodes import TERMINATORS, Instruction, Value
 from coclpy.ir.types import VOID, Pointer, Space, Type
 
 _WRITES = frozenset({"store", "atomicrmw", "cmpxchg", "fence", "set", "each_thread", "asm"})
+_ALWAYS_RUN = _WRITES | TERMINATORS
 _DIVISIONS = frozenset({"udiv", "sdiv", "urem", "srem"})
 _LOWERED_LATE = frozenset({HEAP, POINTER_SPACE, REPORT_BUFFER, SHARED_POINTER})
 
@@ -33,10 +34,9 @@ def is_meeting(instruction: Instruction) -> bool:
 
 def must_run(instruction: Instruction) -> bool:
     """Whether it stays where it is even if nothing uses its result."""
-    return instruction.op in TERMINATORS or effect_of(instruction) in (
-        Effect.SIDE_EFFECT,
-        Effect.MEETING,
-    )
+    if instruction.op == "call":
+        return effect_of(instruction) in (Effect.SIDE_EFFECT, Effect.MEETING)
+    return instruction.op in _ALWAYS_RUN or "volatile" in instruction.flags
 
 
 def may_fault(instruction: Instruction) -> bool:

@@ -8,11 +8,13 @@ the definition of those names. A definition follows the ones that it names.
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
 import jinja2
 
+from coclpy.cache import lasting_build_dir
 from coclpy.codegen.formulas import formulas
 from coclpy.resources import TEMPLATE_DIR
 
@@ -41,9 +43,19 @@ def _catalogue() -> list[tuple[re.Pattern[str], str]]:
     return catalogue
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """A full disk only makes the next run slower."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment() -> jinja2.Environment:
+    folder = lasting_build_dir()
     environment = jinja2.Environment(
+        bytecode_cache=_CompiledTemplates(str(folder)) if folder else None,
         loader=jinja2.FileSystemLoader(TEMPLATE_DIR),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from coclpy.codegen.helpers import find_helper
 
@@ -44,6 +45,14 @@ def _identifier(hint: str) -> str:
     return name if name[:1].isalpha() else f"v{name}"
 
 
+@lru_cache(maxsize=4096)
+def _unreserved(hint: str) -> str:
+    name = hint if re.fullmatch(r"[A-Za-z]\w*", hint, re.ASCII) else _identifier(hint)
+    if name in _RESERVED or _RESERVED_FAMILIES.fullmatch(name) or find_helper(name, True):
+        return f"the_{name}_" if "_" in name else f"{name}_"
+    return name
+
+
 class Namer:
     """Names taken from a namer stay unique in it, and avoid those of `outer`."""
 
@@ -53,9 +62,7 @@ class Namer:
         self._next: dict[str, int] = {}
 
     def take(self, hint: str) -> str:
-        name = base = hint if re.fullmatch(r"[A-Za-z]\w*", hint, re.ASCII) else _identifier(hint)
-        if base in _RESERVED or _RESERVED_FAMILIES.fullmatch(base) or find_helper(base, True):
-            name = base = f"the_{base}_" if "_" in base else f"{base}_"
+        name = base = _unreserved(hint)
         while name in self._taken or (self._outer and name in self._outer._taken):
             self._next[base] = self._next.get(base, 1) + 1
             name = f"{base.rstrip('_')}_{self._next[base]}"

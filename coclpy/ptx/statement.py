@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from coclpy.calls.inline import remove_unreachable_blocks
 from coclpy.errors import UnsupportedError
@@ -113,7 +113,7 @@ def _substitute(text: str, immediates: dict[int, int]) -> str:
     return _PLACEHOLDER.sub(replacement, text)
 
 
-def _first_operands(statements: list[Statement]) -> Iterator[str]:
+def _first_operands(statements: Sequence[Statement]) -> Iterator[str]:
     for statement in statements:
         if isinstance(statement, Command) and statement.operands:
             first = statement.operands[0]
@@ -122,7 +122,7 @@ def _first_operands(statements: list[Statement]) -> Iterator[str]:
                     yield each.text
 
 
-def _with_scopes(statements: list[Statement]) -> Iterator[tuple[_Scope, Statement]]:
+def _with_scopes(statements: Sequence[Statement]) -> Iterator[tuple[_Scope, Statement]]:
     """A scope is the positions of the braces that are open."""
     scope: _Scope = ()
     for position, statement in enumerate(statements):
@@ -133,7 +133,7 @@ def _with_scopes(statements: list[Statement]) -> Iterator[tuple[_Scope, Statemen
         yield scope, statement
 
 
-def _run(builder: Builder, statements: list[Statement], registers: Registers) -> None:
+def _run(builder: Builder, statements: Sequence[Statement], registers: Registers) -> None:
     labels: dict[tuple[_Scope, str], Block] = {}
     for scope, statement in _with_scopes(statements):
         if isinstance(statement, Label):

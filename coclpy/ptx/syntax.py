@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import struct
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import cache, lru_cache
 
 from lark import Lark, Transformer, UnexpectedInput, v_args
+
+from coclpy.grammars import load_grammar
 
 MAX_TEXT = 1_000_000
 _MAX_DIGITS = 70
@@ -79,7 +80,8 @@ class Command:
 Statement = Brace | Label | Declaration | Command
 
 
-def parse(text: str) -> list[Statement]:
+@lru_cache(maxsize=1024)
+def parse(text: str) -> tuple[Statement, ...]:
     if len(text) > MAX_TEXT:
         raise PtxError(f"a statement of over {MAX_TEXT:,} characters")
     if text.count("/*") > text.count("*/"):
@@ -91,13 +93,12 @@ def parse(text: str) -> list[Statement]:
         start = max(text.rfind(mark, 0, position) for mark in ";\n") + 1
         excerpt = " ".join(text[max(start, position - 60) : position + 20].split())
         raise PtxError(f"the syntax of {excerpt!r}") from None
-    return statements
+    return tuple(statements)
 
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder())
+    return load_grammar(__file__, _Builder())
 
 
 def _number(text: str) -> Number:

@@ -12,11 +12,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from lark import Lark, LarkError, Token, Transformer, v_args
 
+from coclpy.grammars import load_grammar
 from coclpy.ir.types import BF16, F16, F32, F64, I1, I32, PTR, VOID, Array, Struct, Type, Vector
 from coclpy.ir.types import integer as integer_type
 
@@ -345,8 +345,7 @@ class _Rules(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Rules(), cache=True)
+    return load_grammar(__file__, _Rules())
 
 
 def _nesting(text: str) -> int:
