@@ -6,6 +6,7 @@ python tests/differential/differential.py warps --first 17 --count 1 --print
 
 import argparse
 import os
+import select
 import subprocess
 import sys
 import tempfile
@@ -32,35 +33,46 @@ def failures(kind, seeds, settings):
     with tempfile.TemporaryDirectory() as folder:
         source, program = Path(folder, "random.cu"), Path(folder, "random")
         source.write_text(generator.program(seeds))
-        # Kernels that are never seen again would only crowd the cache.
-        quiet = {"COCLPY_VERIFY": "1", "POCL_KERNEL_CACHE": "0"}
+        # Kernels that are never seen again would only crowd the caches.
+        quiet = {"COCLPY_VERIFY": "1", "COCLPY_CACHE": "0", "POCL_CACHE_DIR": folder}
         build = [sys.executable, "-m", "coclpy", "build", source, "-o", program, "-w"]
-        _, messages = _run(build, quiet, len(seeds))
+        _, messages = _run(build, quiet, SECONDS_PER_KERNEL * (len(seeds) + 10))
         if not program.exists():
-            return [f"{kind} {seeds[0]} to {seeds[-1]}: no program\n{messages}"]
+            return [f"{kind} {seeds[0]} to {seeds[-1]}: no program\n{messages[-1500:]}"]
         found = []
         for setting in settings:
-            output, messages = _run([program], quiet | SETTINGS[setting], len(seeds))
-            results = dict(line.partition(" ")[::2] for line in output.splitlines())
-            for seed in seeds:
-                if (result := results.get(str(seed), "no result")) != wanted[seed]:
-                    found.append(f"{kind} {seed} ({setting}): {result[:40]}")
-            if found and messages:
-                found.append(messages[-1500:])
+            for seed, result in _results(program, seeds, quiet | SETTINGS[setting]):
+                if result != wanted[seed]:
+                    summary = result[-400:] if "\n" in result else result[:40]
+                    found.append(f"{kind} {seed} ({setting}): {summary}")
         return found
 
 
-def _run(command, environment, kernels):
-    try:
-        finished = subprocess.run(
-            command,
-            capture_output=True,
-            env=os.environ | environment,
-            timeout=SECONDS_PER_KERNEL * (kernels + 2),
-        )
-    except subprocess.TimeoutExpired as expired:
-        return (expired.stdout or b"").decode(), "timed out"
-    return finished.stdout.decode(), finished.stderr.decode(errors="replace")
+def _results(program, seeds, environment):
+    """A kernel that hangs or crashes gets its messages as a result, and the rest still run."""
+    while seeds:
+        lines, messages = _run([program, str(seeds[0])], environment, SECONDS_PER_KERNEL)
+        results = [line.partition(" ")[2] for line in lines]
+        if len(results) < len(seeds):
+            results.append(f"no result\n{messages}")
+        yield from zip(seeds, results, strict=False)
+        seeds = seeds[len(results) :]
+
+
+def _run(command, environment, patience):
+    """Its lines of output and its messages. It is ended after `patience` seconds of silence."""
+    with tempfile.TemporaryFile("w+", errors="replace") as messages:
+        settings = {"stdout": subprocess.PIPE, "stderr": messages, "env": os.environ | environment}
+        with subprocess.Popen(command, **settings) as process:
+            output = b""
+            while select.select([process.stdout], [], [], patience)[0]:
+                if not (piece := process.stdout.read1()):
+                    break
+                output += piece
+            else:
+                process.kill()
+        messages.seek(0)
+        return output.decode().splitlines(), f"{messages.read()}status {process.returncode}"
 
 
 def main():

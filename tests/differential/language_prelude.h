@@ -1,6 +1,7 @@
 // What the random language kernels share. Every operation here is defined for all operands.
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #define BOTH __host__ __device__

@@ -16,15 +16,17 @@ OPERATIONS = (
 EDGES = (0, 1, 2, 3, 7, 31, 32, 127, 128, 255, 256, 0x7FFF, 0xFFFF, 2**31, 2**32 - 1, 2**63, -1, -2)
 WRITABLE = ("global", "shared", "(&local)", "(&parameter)")
 WORDS = 6
+MAIN = "int main(int argc, char** argv) {\n  const int first = argc > 1 ? atoi(argv[1]) : 0;\n"
 
 
 def program(seeds):
     prelude = Path(__file__).with_name("language_prelude.h").read_text()
     calls = "".join(
-        f"  {{ using namespace case{n}; check({n}, kernel, body, table); }}\n" for n in seeds
+        f"  if ({n} >= first) {{ using namespace case{n}; check({n}, kernel, body, table); }}\n"
+        for n in seeds
     )
     cases = "".join(_Case(seed).text() for seed in seeds)
-    return f"{prelude}{cases}int main() {{\n{calls}}}\n"
+    return f"{prelude}{cases}{MAIN}{calls}}}\n"
 
 
 def expected(seed):

@@ -11,6 +11,8 @@ import random
 from functools import cache, reduce
 from typing import NamedTuple
 
+from random_language import MAIN
+
 BLOCKS = 2
 SHAPES = ((32, 1, 1), (64, 1, 1), (96, 1, 1), (128, 1, 1), (40, 1, 1), (8, 4, 2), (5, 3, 5))
 # How widely a value or a branch is the same, and the variables that are at least that uniform.
@@ -20,6 +22,7 @@ INDICES = ("block", "warp", "lane")
 REDUCTIONS = {"add": operator.add, "min": min, "max": max, "xor": operator.xor}
 
 PRELUDE = """#include <cstdio>
+#include <cstdlib>
 typedef unsigned u32;
 __device__ u32 mix(u32 a, u32 b) { u32 h = (a * 33 + b + 1) * 2654435761u; return h ^ h >> 15; }
 #define FINISH { out[block * threads + rank] = mix(mix(mix(v0, v1), mix(v2, w0 ^ w1)), b0 ^ b1); return; }
@@ -40,8 +43,11 @@ void check(int seed, void (*kernel)(u32*), dim3 shape) {
 
 def program(seeds):
     cases = [_Case(seed) for seed in seeds]
-    calls = "".join(f"  check({each.seed}, case{each.seed}, dim3{each.shape});\n" for each in cases)
-    return PRELUDE + "".join(each.text() for each in cases) + f"int main() {{\n{calls}}}\n"
+    calls = "".join(
+        f"  if ({each.seed} >= first) check({each.seed}, case{each.seed}, dim3{each.shape});\n"
+        for each in cases
+    )
+    return PRELUDE + "".join(each.text() for each in cases) + f"{MAIN}{calls}}}\n"
 
 
 def expected(seed):
