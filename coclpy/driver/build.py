@@ -165,7 +165,6 @@ def _rule(request: Request, output: str, entry: Entry) -> bytes:
     files = [
         file
         for file in entry.inputs.files
-        if os.path.exists(file)
-        and (rule.system_headers or file in given or not toolchain.is_system_header(file))
+        if rule.system_headers or file in given or not toolchain.is_system_header(file)
     ]
     return os.fsencode(format_rule(rule.target or output, files, phony=rule.phony))

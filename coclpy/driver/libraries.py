@@ -29,6 +29,8 @@ _LACKING = {
     "npp": "NPP",
     "nvjpeg": "nvJPEG",
     "cutensor": "cuTENSOR",
+    "nvrtc": "NVRTC",
+    "nvidia-ml": "NVML",
 }
 
 # Header-only libraries: their include folders within site-packages.

@@ -38,7 +38,8 @@ def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
         finished.check(compiler)
         linked = output.read_bytes()
     messages = "".join(entry.messages for entry in objects) + finished.messages
-    read = Inputs((*_linker_inputs(request, (".a", ".so")), *request.options_files))
+    files_read = (*_linker_inputs(request, (".a", ".so")), *request.options_files)
+    read = Inputs(files_read, tuple(request.library_dirs))
     inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), read)
     return Entry(linked, messages, inputs)
 
@@ -48,7 +49,7 @@ def relocatable_modules(request: Request, objects: Sequence[Entry]) -> dict[str,
     paths = [
         Path(path) for path in _linker_inputs(request, (".a",)) if ".so" not in Path(path).suffixes
     ]
-    files = (path.read_bytes() for path in paths if path.is_file())
+    files = (path.read_bytes() for path in paths)
     return device_link.unlinked_modules([*(entry.data for entry in objects), *files])
 
 
@@ -66,13 +67,14 @@ def _linker_inputs(request: Request, suffixes: Sequence[str]) -> list[str]:
     """The files named for the linker, and those that its `-l` flags may find."""
     named = [file.path for file in request.inputs if file.language is Language.LINKER]
     folders = [*request.library_dirs, *filter(None, os.environ.get("LIBRARY_PATH", "").split(":"))]
-    return named + [
+    candidates = [
         os.path.join(folder, name[1:] if name.startswith(":") else f"lib{name}{suffix}")
         for name in request.libraries
         if name not in RUNTIME_NAMES and not libraries.is_provided(name)
         for folder in folders
         for suffix in suffixes
     ]
+    return [*named, *filter(os.path.isfile, candidates)]
 
 
 def _library_flags(request: Request) -> list[str]:

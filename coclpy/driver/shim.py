@@ -23,7 +23,8 @@ SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
 
 _SOURCE_DIR = RUNTIME_DIR / "src"
 # Symbols stay visible, so that a program and its shared libraries end up with one runtime.
-_FLAGS = ("-std=c++17", "-O2", "-fPIC", "-ffunction-sections", "-fdata-sections")
+_FLAGS = ("-std=c++17", "-O2", "-fPIC")
+_UNITS = 4
 
 
 def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
@@ -33,17 +34,17 @@ def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
 
 
 def build_shim(sanitizers: Sequence[str] = ()) -> Path:
-    """Compiles the sources that have changed, and archives the objects."""
+    """Compiles the units that have changed, and archives the objects."""
     flags = [*_FLAGS, *sanitizers, *(["-g"] if sanitizers else [])]
     command = [find_host_compiler(), *flags, f"-I{INCLUDE_DIR}", f"-I{_SOURCE_DIR}", "-c"]
-    sources = sorted(_SOURCE_DIR.rglob("*.cpp"))
+    sources = _units()
 
-    def compile_source(source: Path) -> Entry:
-        record = cache.build_dir() / "objects" / cache.make_key(command, str(source))
+    def compile_source(source: Source) -> Entry:
+        record = cache.build_dir() / "objects" / cache.make_key(command, source)
         if entry := cache.read_entry(record):
             return entry
         started = time.time()
-        entry = compile_once([*command, "-x", "c++"], Source.read(source))
+        entry = compile_once([*command, "-x", "c++"], source)
         cache.write_entry(record, entry, started)
         return entry
 
@@ -53,6 +54,22 @@ def build_shim(sanitizers: Sequence[str] = ()) -> Path:
         cache.make_key(command, sources),
         lambda: processes.map_parallel(compile_source, sources),
     )
+
+
+def _units() -> list[Source]:
+    """A few sources that include all the others, since parsing headers is most of the work.
+
+    Each subfolder stays apart, so that only the programs that call it need what it links against.
+    """
+    core = sorted(_SOURCE_DIR.glob("*.cpp"))
+    groups = [core[start::_UNITS] for start in range(_UNITS)]
+    groups += [sorted(folder.glob("*.cpp")) for folder in sorted(_SOURCE_DIR.iterdir())]
+    texts = (
+        "".join(f"#include <{file.relative_to(_SOURCE_DIR)}>\n" for file in group)
+        for group in groups
+        if group
+    )
+    return [Source.from_text(text, str(_SOURCE_DIR / "unit")) for text in texts]
 
 
 def prebuild(package: str) -> None:

@@ -103,7 +103,7 @@ def _language_flags(options: CompileOptions) -> list[str]:
     flags = [
         # Clang would otherwise look for NVIDIA's toolkit.
         *("-nocudainc", "-nocudalib", f"--cuda-path={os.devnull}"),
-        "--no-offload-new-driver",
+        *("--no-offload-new-driver", "-fno-crash-diagnostics"),
         f"--cuda-gpu-arch=sm_{ARCHITECTURE}",
         *("-Xclang", f"-target-sdk-version={major}.{minor}"),
         f"-std={options.standard}",
