@@ -19,6 +19,7 @@ from coclpy.lowered import LoweredForm, LoweredKernel
 from coclpy.manifest import FormKind
 from coclpy.passes.bind_arguments import bind_arguments, spill_arguments
 from coclpy.passes.check_lowered import check_lowered
+from coclpy.passes.clamp_shifts import clamp_shifts
 from coclpy.passes.contract_fma import contract_fma
 from coclpy.passes.forward_cells import forward_cells
 from coclpy.passes.infer_spaces import infer_spaces
@@ -35,7 +36,8 @@ from coclpy.passes.move_to_scratch import move_to_scratch, scratch_bytes_per_thr
 from coclpy.passes.normalise_loops import normalise_loops
 from coclpy.passes.remove_dead_code import remove_dead_code
 from coclpy.passes.resolve_calls import resolve_calls
-from coclpy.passes.segment import segment
+from coclpy.passes.reuse_cells import reuse_cells
+from coclpy.passes.segment import segment, segment_for_one_thread_each
 from coclpy.passes.settle_arguments import settle_arguments
 from coclpy.passes.split_misaligned import split_misaligned
 
@@ -49,6 +51,7 @@ _TO_SCALARS: tuple[Pass, ...] = (
     remove_dead_code,
     merge_accesses,
     contract_fma,
+    clamp_shifts,
 )
 _TO_SPACES: tuple[Pass, ...] = (
     remove_dead_code,
@@ -154,9 +157,14 @@ class Lowering:
 
     def _segmented(self, kernel: Function) -> LoweredForm:
         scratch = scratch_bytes_per_thread(kernel) if self.portable else 0
-        passes: list[Pass] = [move_to_scratch] if scratch else []
-        passes += [segment, remove_dead_code]
-        passes += [] if self.portable else [forward_cells, remove_dead_code]
+        passes: list[Pass] = [move_to_scratch, segment, remove_dead_code, reuse_cells]
+        if not self.portable:
+            passes = [
+                segment_for_one_thread_each,
+                remove_dead_code,
+                forward_cells,
+                remove_dead_code,
+            ]
         function = self._finish(self._run(kernel, passes))
         form = LoweredForm(FormKind.SEGMENTED, function, follows_pointers(function))
         form.scratch_bytes_per_thread = scratch

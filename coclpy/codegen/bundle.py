@@ -138,7 +138,7 @@ def _name(kernel: Function) -> str:
 
 
 def _register_limit(kernel: Function) -> int:
-    """What `__launch_bounds__` leaves each thread of an NVIDIA multiprocessor, or 0 for no limit."""
+    """What `__launch_bounds__` leaves each thread on an NVIDIA GPU, or 0 for no limit."""
     threads = align_up(kernel.max_threads, 32) * kernel.min_blocks
     limit = _REGISTER_FILE // threads // 8 * 8 if threads else 0
     return limit if limit in _REGISTER_LIMITS else 0

@@ -98,6 +98,8 @@ def _render(scope: _Scope, lines: list[str]) -> None:
         lines.extend(indent + declaration for declaration in line.declared_before)
         if line.body and line.text.startswith("else"):
             lines[-1] += f" {line.text} {{"
+        elif line.text.startswith("while ("):
+            lines[-1] += f" {line.text}"
         elif line.text:
             lines.extend([line.directive] if line.directive else [])
             lines.append(indent + line.text + (" {" if line.body else ""))

@@ -7,13 +7,14 @@ from coclpy.codegen import syntax
 from coclpy.codegen.c_types import CTypes
 from coclpy.codegen.expressions import Expressions
 from coclpy.codegen.inlining import inlined_instructions
+from coclpy.codegen.loop_variables import loop_variables
 from coclpy.codegen.names import Namer
 from coclpy.codegen.scopes import Scopes
 from coclpy.codegen.syntax import Expression
 from coclpy.intrinsics import threads
 from coclpy.ir.edit import incoming
 from coclpy.ir.nodes import Block, Function, Instruction, Undefined, Value
-from coclpy.ir.types import I32, I64
+from coclpy.ir.types import I32, I64, VOID
 from coclpy.passes.structure import (
     Arm,
     Choice,
@@ -65,6 +66,8 @@ class BodyPrinter:
         self.scopes = Scopes()
         self.inlined = inlined_instructions(function, types.users)
         self.values = Expressions(types, self.inlined, self._variable, function_names)
+        self.loop_variables = loop_variables(function, types.users, self.inlined)
+        self.return_type = function.return_type
         self.locals: dict[Value, Expression] = {}
         self.flags: dict[Block, str] = {}
         self.read: set[Value] = set()
@@ -76,11 +79,13 @@ class BodyPrinter:
     def _variable(self, value: Value) -> Expression:
         if value in self.declared:
             return self.declared[value]
+        value = self.loop_variables.get(value, value)
         self.scopes.mention(value)
         self.read.add(value)
         return self.locals[value]
 
     def _assign(self, value: Instruction, type_: str, text: str | None) -> None:
+        value = self.loop_variables.get(value, value)
         if value not in self.locals:
             hint = _INDEX_NAMES.get(value.detail) or value.name
             self.locals[value] = Expression(self.namer.take(hint), type_)
@@ -106,8 +111,13 @@ class BodyPrinter:
                 case Repeat(header, body):
                     self._repeat(header, body)
                 case Leave(keyword, result):
-                    value = f" {self.values.of(result.operands[0]).text}" if result else ""
-                    self.scopes.add(f"{keyword}{value};")
+                    self._leave(keyword, result)
+
+    def _leave(self, keyword: str, result: Instruction | None) -> None:
+        if keyword == "return" and self.return_type != VOID:
+            value = result.operands[0] if result else Undefined(self.return_type)
+            keyword += f" {self.values.of(value).text}"
+        self.scopes.add(f"{keyword};")
 
     def _block(self, opening: str, body: list[Statement]) -> None:
         with self.scopes.block(opening):
@@ -142,7 +152,7 @@ class BodyPrinter:
         copies: list[tuple[Instruction, str | None, set[Value]]] = []
         for phi in target.phis:
             value, self.read = incoming(phi, source), set()
-            is_needed = not isinstance(value, Undefined) and value is not phi
+            is_needed = not isinstance(value, Undefined) and not self._is_held_by(value, phi)
             text = self.values.assigned(value, self.types.of(phi)).text if is_needed else None
             copies.append((phi, text, self.read))
         last_reader = {each: index for index, copy in enumerate(copies) for each in copy[2]}
@@ -157,12 +167,18 @@ class BodyPrinter:
         for phi, name in delayed:
             self._assign(phi, self.types.of(phi), name)
 
+    def _is_held_by(self, value: Value, phi: Instruction) -> bool:
+        return self.loop_variables.get(value, value) is phi
+
     def _is_silent(self, statements: list[Statement]) -> bool:
         return all(map(self._prints_nothing, statements))
 
     def _prints_nothing(self, statement: Statement) -> bool:
         if isinstance(statement, Edge):
-            return not statement.target.phis and statement.target not in self.structure.flagged
+            source, target = statement.source, statement.target
+            raises_flag = statement.is_forward and target in self.structure.flagged
+            held = (self._is_held_by(incoming(phi, source), phi) for phi in target.phis)
+            return not raises_flag and all(held)
         return isinstance(statement, Code) and len(statement.block.instructions) == 1
 
     def _choice(self, choice: Choice) -> None:
@@ -187,8 +203,37 @@ class BodyPrinter:
     def _repeat(self, header: Block, body: list[Statement]) -> None:
         first = header.instructions[0]
         if first.op != "each_thread":
-            self._block("for (;;)", body)
+            self._loop(body)
         elif self.types.portable:
             self._block(_THREAD_LOOPS[Hazard[first.detail]], body)
         else:
             self._print(body)
+
+    def _loop(self, body: list[Statement]) -> None:
+        """A loop whose only way out is a test at its end is a do-while."""
+        end = len(body)
+        while end and self._prints_nothing(body[end - 1]):
+            end -= 1
+        match body[end - 1 : end]:
+            case [Choice(branch, [Arm([*after, Leave("break")], sense, [])], [])] if not _leaves(
+                [*body[: end - 1], *after]
+            ):
+                self._block("do", body[: end - 1])
+                test = self._test(branch.operands[0], Arm([], not sense))
+                self.scopes.add(f"while ({test.text});")
+                self._print(after)
+            case _:
+                self._block("for (;;)", body)
+
+
+def _leaves(statements: list[Statement]) -> bool:
+    """Whether they break from or continue the loop that holds them."""
+    for statement in statements:
+        match statement:
+            case Leave("break" | "continue"):
+                return True
+            case IfFlag(_, body) if _leaves(body):
+                return True
+            case Choice(_, arms, rest) if _leaves(rest) or any(_leaves(arm.body) for arm in arms):
+                return True
+    return False

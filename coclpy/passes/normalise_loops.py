@@ -47,9 +47,13 @@ def _untangle(function: Function, graph: FlowGraph) -> None:
 
 def _cycles(graph: FlowGraph, blocks: set[Block]) -> Iterator[set[Block]]:
     """The strongly connected parts of `blocks`, which this empties."""
+
+    def sources(block: Block) -> set[Block]:
+        return blocks.intersection(graph.predecessors[block])
+
     for first in sorted(blocks, key=graph.position.__getitem__):
         if first in blocks:
-            cycle = reachable([first], lambda block: blocks.intersection(graph.predecessors[block]))
+            cycle = reachable([first], sources)
             blocks -= cycle
             if len(cycle) > 1:
                 yield cycle

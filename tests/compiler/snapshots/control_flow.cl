@@ -10,30 +10,22 @@ __kernel void find(__global const int *rows, int width, int height, int wanted, 
         int v_2 = (uint)wanted + threadIdx_x;
         long v_3 = (long)threadIdx_x;
         int y = 0;
-        for (;;) {
+        do {
             if (v) {
                 int v_4 = y * width;
                 int x = 0;
-                for (;;) {
+                do {
                     int v_5 = x + v_4;
                     if (rows[v_5] == v_2) {
                         place[v_3] = v_5;
                         return;
                     }
-                    int x_2 = x + 1;
-                    if (x_2 == width) {
-                        break;
-                    }
-                    x = x_2;
-                }
+                    x = x + 1;
+                } while (x != width);
             }
-            int y_2 = y + 1;
-            if (y_2 == height) {
-                v_6 = v_3;
-                break;
-            }
-            y = y_2;
-        }
+            y = y + 1;
+        } while (y != height);
+        v_6 = v_3;
     } else {
         v_6 = (long)(uint)get_local_id(0);
     }

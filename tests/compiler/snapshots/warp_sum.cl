@@ -69,4 +69,5 @@ __kernel void warp_sum(__global const int *in, __global int *out)
     if ((threadIdx_x & 31u) == 0u) {
         out[threadIdx_x >> 5] = v_5;
     }
+    team_barrier();
 }
