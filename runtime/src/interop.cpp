@@ -52,3 +52,7 @@ cudaError_t coclpyEnqueue(cudaStream_t stream, const CoclpyBuffer* buffers, size
 cudaError_t coclpyHasFloat64(int* has) {
   return api([&] { output(has) = capabilities_of(this_thread().device).has_f64; });
 }
+
+cudaError_t coclpyIsCpu(int* is) {
+  return api([&] { output(is) = capabilities_of(this_thread().device).warps == WarpMode::Loops; });
+}

@@ -28,6 +28,9 @@ COCLPY_API cudaError_t coclpyEnqueue(cudaStream_t stream, const CoclpyBuffer* bu
 /* Whether the current device computes doubles itself, COCLPY_LIMITS considered. */
 COCLPY_API cudaError_t coclpyHasFloat64(int* has);
 
+/* Whether the current device is run as a CPU, with a block as loops in one work-item. */
+COCLPY_API cudaError_t coclpyIsCpu(int* is);
+
 /* Makes `error` the calling thread's last error, unless it is cudaSuccess, and returns it. */
 COCLPY_API cudaError_t coclpyRecordError(cudaError_t error);
 
