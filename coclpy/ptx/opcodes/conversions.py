@@ -67,9 +67,11 @@ def _convert(op: Operation) -> None:
 
 
 def _to_integer(op: Operation, value: Value, target: Kind) -> Term:
-    """Our casts saturate, and give 0 for NaN. PTX's set the top bit when 64 bits are involved."""
-    cast = op.builder.emit("fptosi" if target.signed else "fptoui", integer(target.bits), value)
-    result = Term(op.builder, cast, target.signed)
+    """Saturates. NaN gives 0, or just the top bit when 64 bits are involved."""
+    wide = integer(max(target.bits, 32))
+    cast = op.builder.emit("fptosi" if target.signed else "fptoui", wide, value)
+    result = Term(op.builder, cast, target.signed).saturated(target.bits, signed=target.signed)
+    result = result.resized(target.bits)
     if value.type != F64 and target.bits != 64:
         return result
     is_nan = reals.compare(op.builder, "uno", value, value)
