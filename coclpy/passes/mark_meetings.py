@@ -1,6 +1,7 @@
 """Makes explicit the places where CUDA code counts on other threads without saying so.
 
     s[t] += s[t + 16];  (volatile)   =>   lockstep; load; lockstep; store; lockstep
+    s[t] = a; b = s[t ^ 1];          =>   store; lockstep; load
     while (!*flag) {}   (volatile)   =>   while (!*flag) { yield; }
 
 Needs address spaces and normalised loops.
@@ -10,6 +11,7 @@ from __future__ import annotations
 
 from coclpy.analysis.cfg import FlowGraph, Loop
 from coclpy.analysis.effects import is_meeting, space_of
+from coclpy.analysis.exchanges import unguarded_exchanges
 from coclpy.intrinsics.threads import LOCKSTEP, YIELD
 from coclpy.ir.nodes import MEMORY_ACCESSES, Block, Constant, Function, Instruction, Module, Value
 from coclpy.ir.types import VOID, Space
@@ -24,6 +26,10 @@ def mark_meetings(kernel: Function, module: Module) -> None:
     if any(_shared_access(each) and "volatile" in each.flags for each in kernel.instructions()):
         for block in kernel.blocks:
             _keep_lanes_in_step(block)
+    if exchanges := unguarded_exchanges(graph):
+        for block in kernel.blocks:
+            for access in [each for each in block.instructions if each in exchanges]:
+                block.instructions.insert(block.instructions.index(access), _call(LOCKSTEP, access))
 
 
 def _call(name: str, near: Instruction) -> Instruction:
