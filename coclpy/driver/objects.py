@@ -110,7 +110,7 @@ def _headers_declare_managed(entry: Entry) -> bool:
     """An `extern` declaration leaves no trace in an object, so the text has to tell."""
     own = (file for file in entry.inputs.files if not toolchain.is_system_header(file))
     return b"coclpy_managed\0" in entry.data or any(
-        b"__managed__" in Path(file).read_bytes() for file in own
+        b"__managed__" in Path(file).read_bytes() for file in own if os.path.isfile(file)
     )
 
 

@@ -19,6 +19,7 @@ _NOT_CODE = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[ \t]*\#(?:\\\r?\n|[^\n])*""",
     re.DOTALL | re.MULTILINE,
 )
+_BRACKETS = r"\[[^][]*\]|\([^()]*\)"
 _QUALIFIED = re.compile(r"(?:\w+\s*(?:<[^;{}()]*>)?\s*::\s*)*~?\s*$")
 
 
@@ -104,13 +105,10 @@ def _skip_shared_constructors(error: _Error) -> Iterator[_Edit]:
     text, offset = error.place
     start, end = text.statement(offset)
     declaration = text.code[start:end]
-    if not re.search(r"\b__shared__\b", declaration) or "=" in declaration:
+    if not re.search(r"\b__shared__\b", declaration) or re.search(r"[={]|\)\s*$", declaration):
         return
     members = re.sub(r"\b(__shared__|__device__|static)\b", "", declaration)
-    outermost = members
-    while (flatter := re.sub(r"<[^<>]*>|\[[^][]*\]|\([^()]*\)", " ", outermost)) != outermost:
-        outermost = flatter
-    names = re.findall(r"(\w+)\s*(?:,|$)", outermost)
+    names = re.findall(r"(\w+)\s*(?:,|$)", _outside_brackets(members, f"<[^<>]*>|{_BRACKETS}"))
     storage = f"__coclpy_{'_'.join(names)}"
     replacement = (
         f"union {storage}_t {{ struct {{ {' '.join(members.split())}; }} members; "
@@ -193,20 +191,57 @@ def _add_template_keyword(error: _Error) -> Iterator[_Edit]:
         yield _Edit(text, found.end(), found.end(), "template ")
 
 
-def _add_typename_keyword(error: _Error) -> Iterator[_Edit]:
-    """Nor does it always need `typename`."""
+def _join_launch_brackets(error: _Error) -> Iterator[_Edit]:
+    """Visual Studio formats a launch as `kernel << <grid, block >> > ()`."""
+    text = error.place.text
+    for launch in re.finditer(r"(<\s*<\s*<)[^;{]*?(>\s*>\s*>)\s*\(", text.code):
+        for group, brackets in ((1, "<<<"), (2, ">>>")):
+            if launch[group] != brackets:
+                yield _Edit(text, *launch.span(group), brackets)
+
+
+def _assign_after_declaring(error: _Error) -> Iterator[_Edit]:
+    """In device code, nvcc lets a `case` jump past `int x = 1`."""
+    for (text, offset), note in error.notes:
+        start, end = text.statement(offset)
+        variable = re.compile(r"(\w+)\s*=[^{]*$").match(text.code, offset, end)
+        specifiers = text.code[start:offset]
+        if note != "jump bypasses variable initialization" or not variable:
+            continue
+        if "," in _outside_brackets(text.code[start:end]) or re.search(r"auto|&", specifiers):
+            continue
+        if "*" not in specifiers and (keyword := re.search(r"\bconst\b", specifiers)):
+            yield _Edit(text, start + keyword.start(), start + keyword.end(), "")
+        yield _Edit(text, offset, offset, f"{variable[1]}; ")
+
+
+def _count_void_in_bytes(error: _Error) -> Iterator[_Edit]:
+    """gcc and nvcc step a `void *` by bytes."""
     text, offset = error.place
-    if re.compile(r"(::)?\w+\s*(<|::)").match(text.code, offset):
-        yield _Edit(text, offset, offset, "typename ")
+    start, _ = text.statement(offset)
+    operand = re.compile(r"(\(\s*(?:const\s+)?void\s*\*\s*\)\s*)?((?:\w|\.|->|::|\[\w+\])+)\s*$")
+    found = operand.search(text.code, start, offset)
+    if found and re.match(r"[A-Za-z_]", found[2]) and not text.code.endswith("*", 0, found.start()):
+        assigns = text.code.startswith(("+=", "-=", "++", "--"), offset)
+        yield _Edit(text, *found.span(), f"((char *{'&' * assigns}){found[2]}) ")
+
+
+def _outside_brackets(code: str, brackets: str = _BRACKETS) -> str:
+    while (flatter := re.sub(brackets, " ", code)) != code:
+        code = flatter
+    return code
 
 
 _REPAIRS: tuple[tuple[str, Callable[[_Error], Iterator[_Edit]]], ...] = (
-    ("initialization is not supported for __shared__", _skip_shared_constructors),
+    ("not supported for __shared__|^no matching constructor", _skip_shared_constructors),
     ("__shared__ variable .* cannot be 'extern'", _define_sized_extern_shared),
     ("in __host__ __device__ function$", _compile_only_if_used),
     (r"function '.*' cannot overload __\w+__.* function", _merge_execution_spaces),
+    ("^out-of-line definition of .* does not match any", _merge_execution_spaces),
+    ("^expected expression", _join_launch_brackets),
+    ("^cannot jump from switch statement", _assign_after_declaring),
+    ("^arithmetic on (a pointer|pointers) to void", _count_void_in_bytes),
     ("#pragma (no)?unroll|invalid value '.*'; must be positive", _drop_unroll_hint),
     ("variable-sized object may not be initialized", _zero_variable_array),
     ("'template' keyword|^reference to (overloaded|non-static member) func", _add_template_keyword),
-    ("^missing 'typename' prior to dependent", _add_typename_keyword),
 )

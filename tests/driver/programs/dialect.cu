@@ -37,6 +37,27 @@ __global__ void count(int *out) {
   if (lane == 0) out[32] = __LINE__;
 }
 
+struct Cell {
+  int value;
+  Cell() {}
+  __device__ int next();
+};
+
+int Cell::next() { return value + 1; }
+
+__global__ void pick(int *out) {
+  __shared__ Cell cells[2];
+  switch (threadIdx.x) {
+    case 0:
+      const int chosen = max(20, 30);
+      cells[0].value = chosen;
+      break;
+    case 1:
+      cells[1].value = 40;
+  }
+  out[threadIdx.x] = cells[threadIdx.x].next();
+}
+
 int main(int argc, char **) {
   int *out, results[33];
   int threads = 64 * argc;
@@ -46,4 +67,10 @@ int main(int argc, char **) {
   cudaMemcpy(results, out, sizeof results, cudaMemcpyDeviceToHost);
   printf("%d %d line %d\n", results[0], results[31], results[32]);
   printf("%d %d\n", never_on_device(1), zeros[63]);
+
+  void *bytes = out;
+  bytes += sizeof(int);
+  pick << <1, 2 >> > ((int *)(bytes + sizeof(int)));
+  cudaMemcpy(results, (void *)out + 2 * sizeof(int), 2 * sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d %d\n", results[0], results[1]);
 }

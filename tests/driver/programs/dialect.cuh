@@ -10,7 +10,6 @@ struct Access {
   static DEVICE int scaled(const T &counter) {
     return factor * counter.count;
   }
-  using Result = int;
 };
 
 template <class T>
@@ -18,6 +17,5 @@ DEVICE int from_header() {
   __shared__ T one;
   if (threadIdx.x == 0) one.count = 1000;
   __syncthreads();
-  Access<T>::Result result = Access<T>::scaled<10>(one);
-  return result;
+  return Access<T>::scaled<10>(one);
 }
