@@ -23,19 +23,18 @@
 
 #define COCLPY_RANDOM_NORMALS(State, Real, suffix)                                                                \
   COCLPY_RANDOM Real##2 curand_normal2##suffix(State* state) { return __coclpy_random::normal_pair##suffix(*state); } \
-  COCLPY_RANDOM Real curand_normal##suffix(State* state) {                                                        \
-    state->boxmuller_flag##suffix = !state->boxmuller_flag##suffix;                                               \
-    if (!state->boxmuller_flag##suffix) return state->boxmuller_extra##suffix;                                    \
-    Real##2 pair = curand_normal2##suffix(state);                                                                 \
-    state->boxmuller_extra##suffix = pair.y;                                                                      \
-    return pair.x;                                                                                                \
-  }                                                                                                               \
-  COCLPY_RANDOM Real curand_log_normal##suffix(State* state, Real mean, Real deviation) {                         \
-    return exp(mean + deviation * curand_normal##suffix(state));                                                  \
-  }                                                                                                               \
   COCLPY_RANDOM Real##2 curand_log_normal2##suffix(State* state, Real mean, Real deviation) {                     \
     Real##2 pair = curand_normal2##suffix(state);                                                                 \
     return make_##Real##2(exp(mean + deviation * pair.x), exp(mean + deviation * pair.y));                        \
+  }                                                                                                               \
+  COCLPY_RANDOM Real curand_normal##suffix(State* state) {                                                        \
+    return __coclpy_random::one_of_pair(state->boxmuller_flag##suffix, state->boxmuller_extra##suffix,            \
+                                        __coclpy_random::kSpareNormal, [=] { return curand_normal2##suffix(state); }); \
+  }                                                                                                               \
+  COCLPY_RANDOM Real curand_log_normal##suffix(State* state, Real mean, Real deviation) {                         \
+    return __coclpy_random::one_of_pair(state->boxmuller_flag##suffix, state->boxmuller_extra##suffix,            \
+                                        __coclpy_random::kSpareLogNormal,                                         \
+                                        [=] { return curand_log_normal2##suffix(state, mean, deviation); });      \
   }
 
 COCLPY_RANDOM_API(curandStateXORWOW)

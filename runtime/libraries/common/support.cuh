@@ -1,6 +1,7 @@
 // What the libraries share: failures, launches and scratch memory.
 #pragma once
 
+#include <coclpy/interop.h>
 #include <cuda_runtime.h>
 
 #include <algorithm>
@@ -26,6 +27,12 @@ inline void require(bool condition, Failure failure = Failure::invalid_value) {
 inline void check(cudaError_t error) {
   require(error == cudaSuccess,
           error == cudaErrorMemoryAllocation ? Failure::out_of_memory : Failure::execution_failed);
+}
+
+inline bool device_is_cpu() {
+  int is_cpu;
+  check(coclpyIsCpu(&is_cpu));
+  return is_cpu;
 }
 
 // Runs `work`, and returns success (0 in every library) or what `translate` makes of its failure.

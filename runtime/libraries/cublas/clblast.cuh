@@ -41,11 +41,11 @@ void* find(const char* routine) {
   return library ? dlsym(library, (std::string("CLBlast") + letter + routine).c_str()) : nullptr;
 }
 
-// Scalars on the device would make the host wait, and CLBlast has no software doubles.
+// Scalars on the device would make the host wait, CLBlast has no software doubles, and on CPUs it is slower.
 template <typename T>
 bool suits(double work, double least, Scalar<T> alpha, Scalar<T> beta) {
   if (std::is_integral_v<T> || alpha.source || beta.source) return false;
-  if (chosen("builtin") || (work < least && !chosen("clblast"))) return false;
+  if (chosen("builtin") || (!chosen("clblast") && (work < least || device_is_cpu()))) return false;
   int has_doubles = 0;
   return sizeof(Real<T>) == 4 || (coclpyHasFloat64(&has_doubles) == cudaSuccess && has_doubles);
 }

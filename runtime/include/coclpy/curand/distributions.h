@@ -22,13 +22,13 @@ COCLPY_RANDOM double fine_uniform(State& state) {
   return (low ^ high << 21) * kTwoToMinus53 + kTwoToMinus53 / 2;
 }
 
-COCLPY_RANDOM double fine_uniform(curandStateMRG32k3a& state) { return combined(state) * (1 / (First::modulus + 1.0)); }
+COCLPY_RANDOM double fine_uniform(curandStateMRG32k3a& state) { return combined(state) * (1.0 / First::modulus); }
 COCLPY_RANDOM float uniform(curandStateMRG32k3a& state) { return float(fine_uniform(state)); }
 
 template <typename State>
 COCLPY_RANDOM double uniform_double(State& state) { return fine_uniform(state); }
 
-COCLPY_RANDOM double uniform_double(curandStatePhilox4_32_10& state) { return (next(state) + 0.5) * kTwoToMinus32; }
+COCLPY_RANDOM double uniform_double(curandStatePhilox4_32_10& state) { return (next(state) + 1.0) * kTwoToMinus32; }
 
 // Box and Muller's transform.
 
@@ -42,6 +42,19 @@ template <typename State>
 COCLPY_RANDOM double2 normal_pair_double(State& state) {
   double radius = sqrt(-2 * log(fine_uniform(state))), angle = kPreciseTurn * fine_uniform(state);
   return make_double2(radius * sin(angle), radius * cos(angle));
+}
+
+enum Spare { kNoSpare, kSpareNormal, kSpareLogNormal };
+
+// One value of a pair, keeping the other for the next call that wants the same kind.
+template <typename Real, typename DrawPair>
+COCLPY_RANDOM Real one_of_pair(int& spare_kind, Real& spare, Spare kind, DrawPair draw_pair) {
+  bool has_spare = spare_kind == kind;
+  spare_kind = has_spare ? kNoSpare : kind;
+  if (has_spare) return spare;
+  auto pair = draw_pair();
+  spare = pair.y;
+  return pair.x;
 }
 
 // Knuth's product of uniforms, whose cost grows with the mean.
