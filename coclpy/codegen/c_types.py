@@ -95,6 +95,9 @@ class CTypes:
         if not types:
             return
         family.element = types.most_common(1)[0][0]
+        if space_of(family.members[0]) is Space.PRIVATE:
+            # PoCL 3 gives a work-group one copy of an array that is only indexed after a cast.
+            family.element = min(types, key=lambda each: (each.size, -types[each]))
         tables = [each for each in family.members if isinstance(each, Global) and each.initial]
         if isinstance(family.element, Vector) and (len(types) > 1 or tables):
             family.element = family.element.element

@@ -22,7 +22,8 @@ from coclpy.passes.isolate_meetings import isolate_meetings
 
 # Marks a phi that counts a loop's turns from 0.
 TURN_COUNTER = "turn_counter"
-_CACHE_LINE = 64
+# Shorter steps stay in the cache for the next thread.
+_LONG_STRIDE = 256
 
 
 def interleave_loops(kernel: Function, module: Module) -> None:
@@ -67,7 +68,7 @@ def _has_uniform_exits(facts: Uniformity, original: Loop) -> bool:
 
 def _strides_through_memory(induction: Induction) -> bool:
     return any(
-        induction.stride(each.operands[0]) > _CACHE_LINE
+        induction.stride(each.operands[0]) > _LONG_STRIDE
         for each in induction.body
         if each.op in ("load", "store") and space_of(each.operands[0]) is Space.GLOBAL
     )
