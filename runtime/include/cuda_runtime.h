@@ -20,6 +20,7 @@
 #include "device_launch_parameters.h"
 #endif
 
+#include "cuda_device_runtime_api.h"
 #include "cuda_runtime_api.h"
 
 // Libraries expect clang to have included cuda.h, and read the compiler's version from this.

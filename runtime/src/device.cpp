@@ -63,6 +63,7 @@ Device::Device(const Capabilities& capabilities, int ordinal)
       limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
       service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
   create_stream(cudaStreamDefault);
+  if (capabilities.driver == Driver::Pocl && capabilities.is_cpu) os::explain_kernel_crashes();
 }
 
 Device::~Device() {
@@ -134,7 +135,7 @@ bool Device::keeps_time() {
   if (!keeps_time_) {
     const Marker marker = service().mark_now();
     check_execution(marker.wait());
-    keeps_time_ = marker.nanoseconds() != 0;
+    keeps_time_ = marker.nanoseconds() > 1000;  // Rusticl answers with a small constant.
   }
   return *keeps_time_;
 }

@@ -149,6 +149,7 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
   if (!fits)
     fail(cudaErrorLaunchOutOfResources, "no form of kernel %s fits %s with %zu threads in a block",
          kernel.name.c_str(), device.capabilities.name.c_str(), shape.threads());
+  planner.plan.variant.has_raw_addresses = builds.needs_raw_addresses;
   return planner.plan;
 }
 

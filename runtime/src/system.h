@@ -24,6 +24,9 @@ void* process_wide(uint64_t layout, void* (*create)());
 bool is_main_thread();
 long process_id();
 
+// On PoCL a kernel runs inside this process, and a wild access ends it. This says so first.
+void explain_kernel_crashes();
+
 // Page-aligned zeros that take no memory until they are touched, or null.
 void* reserve_pages(size_t size);
 void release_pages(void* pages, size_t size);

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -82,6 +83,38 @@ void keep_this_library_loaded() {
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
+struct sigaction earlier_crash_action;
+
+const void* crashed_instruction([[maybe_unused]] const ucontext_t& context) {
+#if defined(__x86_64__)
+  return pointer_to(context.uc_mcontext.gregs[REG_RIP]);
+#elif defined(__aarch64__)
+  return pointer_to(context.uc_mcontext.pc);
+#else
+  return nullptr;
+#endif
+}
+
+// PoCL builds each kernel into a library of its own, in a folder named for the work-group size.
+bool is_kernel_code(const void* instruction) {
+  Dl_info library;
+  return dladdr(instruction, &library) && library.dli_fname &&
+         contains(library.dli_fname, "-goffs0");
+}
+
+void on_crash(int number, siginfo_t* details, void* context) {
+  if (is_kernel_code(crashed_instruction(*static_cast<ucontext_t*>(context)))) {
+    static constexpr char kMessage[] =
+        "coclpy: a kernel made an illegal memory access, which on a CPU device ends the program; "
+        "`coclpy run --check` finds its line\n";
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage, sizeof kMessage - 1);
+  }
+  if (earlier_crash_action.sa_flags & SA_SIGINFO)
+    return earlier_crash_action.sa_sigaction(number, details, context);
+  sigaction(number, &earlier_crash_action, nullptr);
+  raise(number);
+}
+
 bool is_icd_file(std::string_view path) {
   return path.size() > 4 && path.substr(path.size() - 4) == ".icd";
 }
@@ -142,6 +175,13 @@ void* process_wide(uint64_t layout, void* (*create)()) {
 }
 
 bool is_main_thread() { return syscall(SYS_gettid) == getpid(); }
+
+void explain_kernel_crashes() {
+  struct sigaction action = {};
+  action.sa_sigaction = on_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  [[maybe_unused]] static const int once = sigaction(SIGSEGV, &action, &earlier_crash_action);
+}
 
 long process_id() { return getpid(); }
 

@@ -12,7 +12,7 @@ def test_a_bundle_survives_a_round_trip():
 
 
 def test_version_1_keeps_its_layout():
-    stored = b"coclpy-bundle 1 48\n1 2 ab1 1 v8 4 0 2 ff0 1 1 k1 K0 0 32 0 0 0 0 0 "
+    stored = b"coclpy-bundle 1 50\n1 2 ab1 1 v8 4 0 2 ff0 1 1 k1 K0 0 32 0 0 0 0 0 0 "
     bundle = load_bundle(stored)
     assert (bundle.chunks, bundle.variables[0].initial) == (("ab",), b"\xff")
     assert (bundle.kernels[0].name, bundle.kernels[0].max_threads) == ("K", 32)

@@ -33,7 +33,11 @@ STREAMS = [
     "graphs_update_nest_and_allocate",
     "capture_refuses_what_it_cannot_record",
 ]
-LAUNCHES = ["older_and_newer_launch_calls", "large_blocks_with_large_shared_memory"]
+LAUNCHES = [
+    "null_and_stray_pointers_that_are_not_followed",
+    "older_and_newer_launch_calls",
+    "large_blocks_with_large_shared_memory",
+]
 ANNOUNCEMENT = "{}|ab  |+1.50|ff00000000|  7|z%"
 
 needs_embedded = pytest.mark.skipif(not embedded_driver(), reason="needs PoCL's wheel")
@@ -78,6 +82,13 @@ def test_more_memory_than_one_buffer_without_svm(play):
 @needs_embedded
 def test_two_devices(play):
     play("two_devices", COCLPY_DEVICE="embedded", POCL_DEVICES="pthread pthread")
+
+
+@needs_embedded
+def test_a_kernel_that_crashes_the_process_is_named_as_the_cause(run_cuda):
+    embedded = {"COCLPY_DEVICE": "embedded", "COCLPY_LIMITS": ""}
+    finished = run_cuda(MAIN, *OTHERS, args=["writes_through_null"], env=embedded, status=None)
+    assert finished.returncode != 0 and "illegal memory access" in finished.stderr
 
 
 def test_printing_keeps_launch_order_and_is_flushed_at_exit(play):

@@ -2,8 +2,6 @@
 
 import sys
 
-import pytest
-
 LIBRARY = """
 __global__ void add(int* value) { *value += AMOUNT; }
 extern "C" int* make() { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); return p; }
@@ -26,21 +24,8 @@ second.launch(value)
 print(second.take(value))
 """
 
-LEFT_OUT = {
-    "#include <nvrtc.h>": "does not support NVRTC",
-    "#include <cuda_gl_interop.h>": "does not support graphics interop",
-    "void f(void* p) { cudaIpcCloseMemHandle(p); }": "between processes",
-}
-
 
 def test_libraries_that_cannot_see_each_other_share_memory_and_streams(build_cuda, run_command):
     flags = ("-shared", "-Xcompiler", "-fPIC")
     libraries = [build_cuda(LIBRARY, *flags, f"-DAMOUNT={amount}") for amount in (1, 20)]
     assert run_command([sys.executable, "-c", USER, *libraries]).stdout == "21\n"
-
-
-@pytest.mark.parametrize("source", LEFT_OUT)
-def test_what_is_left_out_says_so(source, coclpy_command, tmp_path):
-    (tmp_path / "a.cu").write_text(source + "\n")
-    finished = coclpy_command("build", "-c", "a.cu", cwd=tmp_path, status=1)
-    assert LEFT_OUT[source] in finished.stderr

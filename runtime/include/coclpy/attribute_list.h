@@ -1,4 +1,4 @@
-/* COCLPY_ROW(runtime name, driver name, number, the field of cudaDeviceProp that holds the value). */
+/* A row is the runtime's name, the driver's name, the number and a field of cudaDeviceProp. */
 COCLPY_ROW(MaxThreadsPerBlock, MAX_THREADS_PER_BLOCK, 1, maxThreadsPerBlock)
 COCLPY_ROW(MaxBlockDimX, MAX_BLOCK_DIM_X, 2, maxThreadsDim[0])
 COCLPY_ROW(MaxBlockDimY, MAX_BLOCK_DIM_Y, 3, maxThreadsDim[1])
@@ -37,7 +37,8 @@ COCLPY_ROW(TccDriver, TCC_DRIVER, 35, tccDriver)
 COCLPY_ROW(MemoryClockRate, MEMORY_CLOCK_RATE, 36, memoryClockRate)
 COCLPY_ROW(GlobalMemoryBusWidth, GLOBAL_MEMORY_BUS_WIDTH, 37, memoryBusWidth)
 COCLPY_ROW(L2CacheSize, L2_CACHE_SIZE, 38, l2CacheSize)
-COCLPY_ROW(MaxThreadsPerMultiProcessor, MAX_THREADS_PER_MULTIPROCESSOR, 39, maxThreadsPerMultiProcessor)
+COCLPY_ROW(MaxThreadsPerMultiProcessor, MAX_THREADS_PER_MULTIPROCESSOR, 39,
+    maxThreadsPerMultiProcessor)
 COCLPY_ROW(AsyncEngineCount, ASYNC_ENGINE_COUNT, 40, asyncEngineCount)
 COCLPY_ROW(UnifiedAddressing, UNIFIED_ADDRESSING, 41, unifiedAddressing)
 COCLPY_ROW(MaxTexture1DLayeredWidth, MAXIMUM_TEXTURE1D_LAYERED_WIDTH, 42, maxTexture1DLayered[0])
@@ -52,7 +53,8 @@ COCLPY_ROW(GlobalL1CacheSupported, GLOBAL_L1_CACHE_SUPPORTED, 79, globalL1CacheS
 COCLPY_ROW(LocalL1CacheSupported, LOCAL_L1_CACHE_SUPPORTED, 80, localL1CacheSupported)
 COCLPY_ROW(MaxSharedMemoryPerMultiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81,
     sharedMemPerMultiprocessor)
-COCLPY_ROW(MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR, 82, regsPerMultiprocessor)
+COCLPY_ROW(MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR, 82,
+    regsPerMultiprocessor)
 COCLPY_ROW(ManagedMemory, MANAGED_MEMORY, 83, managedMemory)
 COCLPY_ROW(IsMultiGpuBoard, MULTI_GPU_BOARD, 84, isMultiGpuBoard)
 COCLPY_ROW(MultiGpuBoardGroupID, MULTI_GPU_BOARD_GROUP_ID, 85, multiGpuBoardGroupID)
@@ -65,17 +67,21 @@ COCLPY_ROW(ComputePreemptionSupported, COMPUTE_PREEMPTION_SUPPORTED, 90, compute
 COCLPY_ROW(CanUseHostPointerForRegisteredMem, CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, 91,
     canUseHostPointerForRegisteredMem)
 COCLPY_ROW(CooperativeLaunch, COOPERATIVE_LAUNCH, 95, cooperativeLaunch)
-COCLPY_ROW(CooperativeMultiDeviceLaunch, COOPERATIVE_MULTI_DEVICE_LAUNCH, 96, cooperativeMultiDeviceLaunch)
-COCLPY_ROW(MaxSharedMemoryPerBlockOptin, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, sharedMemPerBlockOptin)
+COCLPY_ROW(CooperativeMultiDeviceLaunch, COOPERATIVE_MULTI_DEVICE_LAUNCH, 96,
+    cooperativeMultiDeviceLaunch)
+COCLPY_ROW(MaxSharedMemoryPerBlockOptin, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97,
+    sharedMemPerBlockOptin)
 COCLPY_ROW(HostRegisterSupported, HOST_REGISTER_SUPPORTED, 99, hostRegisterSupported)
 COCLPY_ROW(PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, 100,
     pageableMemoryAccessUsesHostPageTables)
 COCLPY_ROW(DirectManagedMemAccessFromHost, DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, 101,
     directManagedMemAccessFromHost)
-COCLPY_ROW(MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, 106, maxBlocksPerMultiProcessor)
+COCLPY_ROW(MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, 106,
+    maxBlocksPerMultiProcessor)
 COCLPY_ROW(MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, 108, persistingL2CacheMaxSize)
 COCLPY_ROW(MaxAccessPolicyWindowSize, MAX_ACCESS_POLICY_WINDOW_SIZE, 109, accessPolicyMaxWindowSize)
-COCLPY_ROW(ReservedSharedMemoryPerBlock, RESERVED_SHARED_MEMORY_PER_BLOCK, 111, reservedSharedMemPerBlock)
+COCLPY_ROW(ReservedSharedMemoryPerBlock, RESERVED_SHARED_MEMORY_PER_BLOCK, 111,
+    reservedSharedMemPerBlock)
 COCLPY_ROW(HostRegisterReadOnlySupported, READ_ONLY_HOST_REGISTER_SUPPORTED, 113,
     hostRegisterReadOnlySupported)
 COCLPY_ROW(MemoryPoolsSupported, MEMORY_POOLS_SUPPORTED, 115, memoryPoolsSupported)

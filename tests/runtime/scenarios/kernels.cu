@@ -29,6 +29,8 @@ __global__ void announce(int number, int limit) {
 
 __global__ void third(double* value) { *value = *value / 3; }
 
+__global__ void is_null(int* answer, const int* pointer) { *answer = pointer ? 2 : 1; }
+
 SCENARIO(one_launch) {
   int* data = device_zeros();
   step<<<1, kCount>>>(data, 3);
@@ -204,4 +206,18 @@ SCENARIO(launches_a_broken_kernel) {
     printf("%s\n", name);
   }
   one_launch();
+}
+
+SCENARIO(null_and_stray_pointers_that_are_not_followed) {
+  int *data = device_zeros(), on_host;
+  for (const int* other :
+       std::vector<const int*>{nullptr, data, &on_host, data - (1 << 28), nullptr}) {
+    is_null<<<1, 1>>>(data, other);
+    EXPECT(first_of(data) == (other ? 2 : 1));
+  }
+}
+
+SCENARIO(writes_through_null) {
+  step<<<1, kCount>>>(nullptr, 1);
+  cudaDeviceSynchronize();
 }

@@ -1,0 +1,50 @@
+// Turns a launch's parameters into the OpenCL arguments that docs/launch-contract.md lists.
+#pragma once
+
+#include "launch_plan.h"
+#include "transfer.h"
+
+namespace COCLPY_INTERNAL coclpy {
+
+class KernelArguments {
+ public:
+  // Finds every address, and adds to the plan's variant how they will be passed.
+  KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan);
+
+  bool are_distinct() const;
+  bool passes_pointers() const;
+  // False if the driver turns down a pointer.
+  bool set(BuiltKernel& built);
+  void set_first_block(cl::Kernel kernel, size_t first_block);
+
+  Loan loan;
+  size_t batch = 0;  // How many blocks the scratch has room for, if they need any.
+  bool is_reporting = false;
+
+ private:
+  void borrow_word(size_t offset, bool is_pointer);
+  void borrow_parameters();
+  Address upload_parameters();
+  Address reserve_scratch();
+  Address address_for(const KernelArgument& argument);
+  void resolve_addresses();
+  void choose_pointer_passing();
+  void choose_slabs();
+  bool set_argument(cl::Kernel kernel, size_t index);
+  void set_slab_arguments(cl::Kernel kernel);
+  void set_bytes(cl::Kernel kernel, size_t index, size_t size, const void* bytes);
+
+  const Launch& launch_;
+  const Kernel& kernel_;
+  const Module& module_;
+  Stream& stream_;
+  Device& device_;
+  LaunchPlan& plan_;
+  const Form& form_;
+  std::string parameters_;
+  std::vector<Address> addresses_;  // By argument.
+  std::vector<Slab*> slabs_;
+  std::optional<size_t> launch_argument_;
+};
+
+}  // namespace coclpy
