@@ -169,6 +169,8 @@ std::string device_options(const Capabilities& device) {
   if (device.has_vendor_extensions && device.driver == Driver::Intel) options += " -DCOCLPY_INTEL";
   if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
+  // Oclgrind cannot run all that its optimiser makes: llvm.abs, llvm.fshl, a switch on two bits.
+  if (device.is_simulator()) options += " -cl-opt-disable";
   if (device.divides_exactly)
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DCOCLPY_EXACT_DIVIDE";
   if (!device.has_f64) options += " -DCOCLPY_SOFT_F64";
