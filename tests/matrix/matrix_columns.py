@@ -1,0 +1,142 @@
+"""The columns of the driver matrix: drivers that run a program, and compilers that build it."""
+
+import hashlib
+import math
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from coclpy.bundle_format import load_bundle
+from coclpy.conformance import CaseError
+from coclpy.manifest import FormKind
+
+RUN_SECONDS = 600
+COMPILE_SECONDS = 600
+BLOCK = (64, 2, 2)
+
+
+@dataclass(frozen=True)
+class Driver:
+    """Runs a program and compares its output with CUDA's."""
+
+    name: str
+    needs: Path | None
+    env: dict[str, str]
+    left_out: tuple[str, ...] = ()
+
+    def check(self, case, program):
+        case.run([str(program)], self.env, RUN_SECONDS)
+
+
+@dataclass(frozen=True)
+class Oclgrind(Driver):
+    """Also fails on a race, a divergent barrier or a stray access."""
+
+    def check(self, case, program):
+        with tempfile.NamedTemporaryFile("r", errors="replace") as log:
+            options = ["--data-races", "--max-errors", "5", "--log", log.name]
+            case.run(["oclgrind", *options, str(program)], self.env, RUN_SECONDS)
+            if report := log.read().strip():
+                raise CaseError("\n".join(["Oclgrind objects", *report.splitlines()[:24]]))
+
+
+@dataclass(frozen=True)
+class GpuCompiler:
+    """Compiles each form of each kernel with the macros that the launcher would define."""
+
+    name: str
+    needs: Path | None
+    command: tuple[str, ...]
+    macros: tuple[str, ...]
+    left_out: tuple[str, ...] = ()
+    compiled: set[str] = field(default_factory=set)
+
+    def check(self, case, program):
+        for bundle in bundles_in(program):
+            for kernel in bundle.kernels:
+                for form in kernel.forms:
+                    if not form.needs_independent_threads:
+                        label = f"{kernel.name} ({form.kind.value})"
+                        self.compile(label, bundle.text(form.chunks), form_macros(form))
+            if bundle.native_probe:
+                self.compile("the probe", bundle.text(bundle.native_probe), [])
+
+    def compile(self, label, text, macros):
+        source = "".join(f"#define {m.replace('=', ' ')}\n" for m in (*self.macros, *macros)) + text
+        digest = hashlib.sha256(source.encode()).hexdigest()
+        if digest in self.compiled:
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "kernel.cl").write_text(source)
+            try:
+                finished = subprocess.run(
+                    self.command, cwd=folder, capture_output=True, timeout=COMPILE_SECONDS
+                )
+            except subprocess.TimeoutExpired as error:
+                raise CaseError(f"{label}: no result after {COMPILE_SECONDS} s") from error
+        if finished.returncode:
+            log = (finished.stdout + finished.stderr).decode(errors="replace").splitlines()
+            raise CaseError("\n".join([f"{label}: exit status {finished.returncode}", *log[:12]]))
+        self.compiled.add(digest)
+
+
+def bundles_in(program):
+    data = program.read_bytes()
+    starts = re.finditer(rb"coclpy-bundle \d+ \d+\n", data)
+    return [load_bundle(data[found.start() :]) for found in starts]
+
+
+def form_macros(form):
+    macros = [f"COCLPY_BLOCK_{axis}={size}" for axis, size in zip("XYZ", BLOCK, strict=True)]
+    if form.kind is not FormKind.DIRECT:
+        macros.append(f"COCLPY_WORKERS={math.prod(BLOCK)}")
+    if form.scratch_bytes_per_thread:
+        macros.append("COCLPY_BATCHED")
+    return macros
+
+
+def found(command):
+    return Path(shutil.which(command) or command)
+
+
+def conda_driver(name, prefix, device, **env):
+    env |= {"OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors"), "COCLPY_DEVICE": device}
+    return Driver(name, prefix, env | {"LD_PRELOAD": str(prefix / "lib/libstdc++.so.6")})
+
+
+def intel_gpu(chip):
+    options = "-cl-fp32-correctly-rounded-divide-sqrt"
+    command = ("ocloc", "compile", "-q", "-file", "kernel.cl", "-device", chip, "-options", options)
+    macros = ("COCLPY_INTEL", "COCLPY_SOFT_F64", "COCLPY_EXACT_DIVIDE")
+    return GpuCompiler(chip, found("ocloc"), command, macros)
+
+
+def amd_gpu(chip):
+    command = (
+        *("clang-15", "-x", "cl", "-cl-std=CL1.2", "-O3", "-cl-fp32-correctly-rounded-divide-sqrt"),
+        *("-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "kernel.cl", "-c", "-o", "kernel.o"),
+        "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode",
+    )
+    return GpuCompiler(chip, found("clang-15"), command, ("COCLPY_AMD", "COCLPY_EXACT_DIVIDE"))
+
+
+def all_columns(drivers):
+    """`drivers` is the folder that install_drivers.sh filled."""
+    embedded = {"COCLPY_DEVICE": "embedded"}
+    rusticl = Path("/usr/lib/x86_64-linux-gnu/libRusticlOpenCL.so.1")
+    rusticl_env = {"OCL_ICD_VENDORS": str(rusticl), "RUSTICL_ENABLE": "llvmpipe"}
+    libraries = ("eigen", "libs")
+    return [
+        Driver("embedded", None, embedded),
+        Driver("minimal", None, embedded | {"COCLPY_LIMITS": "minimal"}),
+        conda_driver("intel", drivers / "intel", "Intel(R) OpenCL"),
+        conda_driver("intel-native", drivers / "intel", "Intel(R) OpenCL", COCLPY_WARPS="native"),
+        conda_driver("pocl7", drivers / "pocl7", "cpu-"),
+        Driver("rusticl", rusticl, rusticl_env | {"COCLPY_DEVICE": "llvmpipe"}, libraries),
+        Oclgrind("oclgrind", found("oclgrind"), {"COCLPY_WARPS": "local"}, libraries),
+        *map(intel_gpu, ("tgllp", "dg2")),
+        *map(amd_gpu, ("gfx1030", "gfx90a")),
+    ]
