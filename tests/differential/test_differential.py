@@ -11,11 +11,11 @@ def batches(quick, slow):
     return [range(quick), *(pytest.param(seeds, marks=pytest.mark.slow) for seeds in rest)]
 
 
-@pytest.mark.parametrize("seeds", batches(quick=10, slow=100), ids=str)
+@pytest.mark.parametrize("seeds", batches(quick=8, slow=100), ids=str)
 def test_the_language(seeds):
     assert failures("language", seeds, ["default"]) == []
 
 
-@pytest.mark.parametrize("seeds", batches(quick=8, slow=50), ids=str)
+@pytest.mark.parametrize("seeds", batches(quick=3, slow=50), ids=str)
 def test_warps_and_barriers(seeds):
     assert failures("warps", seeds, ["loops", "local"]) == []

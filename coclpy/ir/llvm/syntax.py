@@ -72,7 +72,6 @@ class Parameter(NamedTuple):
 
 
 class Header(NamedTuple):
-    words: Sequence[str]
     return_type: Type
     parameters: Sequence[Parameter]
 
@@ -221,9 +220,9 @@ class _Rules(Transformer[Token, Any]):
         return None
 
     def header(
-        self, words: Words, type_: Type, _: str, parameters: Sequence[Parameter | None] | None
+        self, _words: Words, type_: Type, _: str, parameters: Sequence[Parameter | None] | None
     ) -> Header:
-        return Header(words, type_, [each for each in parameters or () if each])
+        return Header(type_, [each for each in parameters or () if each])
 
     def variable(self, _: str, type_: Type, value: Expression | None) -> Operand:
         return Operand(type_, "undef" if value is None else value)
