@@ -12,7 +12,7 @@ from coclpy.frontend.sources import Source
 from coclpy.intrinsics import table
 from coclpy.intrinsics.floats import MAX_ERROR
 from coclpy.ptx.opcodes import FAMILIES
-from coclpy.ptx.special import SPECIAL_REGISTERS
+from coclpy.ptx.special import CLOCKS, SPECIAL_REGISTERS
 
 PAGE = Path(__file__).with_name("supported.md")
 TEMPLATE = PAGE.with_suffix(".md.in")
@@ -93,7 +93,8 @@ def _errors() -> str:
 
 def _opcodes() -> str:
     rows = ((family, _listed(row.name for row in rows)) for family, rows in FAMILIES.items())
-    return _table(("Family", "Opcodes"), *rows, ("Special registers", _listed(SPECIAL_REGISTERS)))
+    registers = _listed([*SPECIAL_REGISTERS, *CLOCKS])
+    return _table(("Family", "Opcodes"), *rows, ("Special registers", registers))
 
 
 def _llvm_intrinsics() -> str:

@@ -11,7 +11,7 @@ from coclpy.ir.nodes import Cell, Constant, Value, constant
 from coclpy.ir.types import F32, I1, I32, PTR, Float, Type, integer
 from coclpy.ptx.kinds import KINDS, Kind, reinterpret
 from coclpy.ptx.registers import Registers
-from coclpy.ptx.special import SPECIAL_REGISTERS
+from coclpy.ptx.special import CLOCKS, SPECIAL_REGISTERS
 from coclpy.ptx.syntax import Address, Command, Group, Name, Number, Operand, PtxError
 from coclpy.ptx.terms import Term
 
@@ -102,6 +102,8 @@ class Operation:
             return self.registers.read(self.builder, register)
         if operand.text in SPECIAL_REGISTERS:
             return SPECIAL_REGISTERS[operand.text](self.builder).value
+        if operand.text in CLOCKS:
+            return self.registers.read_clock(self.builder)
         raise PtxError(f"the register {operand.text}")
 
     def read(self, place: int | Operand, type_: Type | None = None) -> Value:

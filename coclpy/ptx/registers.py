@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from coclpy.analysis.cfg import FlowGraph
 from coclpy.ir.builder import Builder, add_incoming
 from coclpy.ir.nodes import Block, Cell, Function, Instruction, Value, constant
-from coclpy.ir.types import I1, VOID
+from coclpy.ir.types import I1, I64, VOID
 from coclpy.ptx.kinds import KINDS, reinterpret
 from coclpy.ptx.syntax import Declaration, PtxError
 
 MAX_REGISTERS = 10_000
+_TICKS_PER_READING = 1024
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Registers:
 
     scopes: list[dict[str, Value]] = field(default_factory=lambda: [{}])
     carry: Cell = field(default_factory=lambda: Cell(I1, name="carry"))
+    _ticks: Cell = field(default_factory=lambda: Cell(I64, name="ticks"))
     # What each cell was last given and where, which keeps pointers and constants recognisable.
     _latest: dict[Value, tuple[Block, Value]] = field(default_factory=dict)
 
@@ -50,6 +52,13 @@ class Registers:
         builder.emit("set", VOID, cell, stored)
         fills_it = value.type.size == cell.type.size and I1 not in (value.type, cell.type)
         self._latest[cell] = builder.block, value if fills_it else stored
+
+    def read_clock(self, builder: Builder) -> Value:
+        """Without a counter, time passes with each reading, so that a loop which waits ends."""
+        ticks = builder.binary("add", self.read(builder, self._ticks), _TICKS_PER_READING)
+        self.write(builder, self._ticks, ticks)
+        cycles = builder.call("__coclpy_clock", I64)
+        return builder.select(builder.compare("ne", cycles, 0), cycles, ticks)
 
 
 def promote_cells(function: Function) -> None:

@@ -8,11 +8,11 @@ from functools import partial
 from coclpy.intrinsics import threads
 from coclpy.ir.builder import Builder
 from coclpy.ir.nodes import constant
-from coclpy.ir.types import I32, I64
+from coclpy.ir.types import I32
 from coclpy.ptx.terms import Term
 
 WARP_SIZE = 32
-_CLOCK = "__coclpy_clock"
+CLOCKS = ("%clock", "%clock64", "%globaltimer")
 
 
 def _call(name: str, builder: Builder) -> Term:
@@ -31,10 +31,6 @@ def _from_lane(bits: int, builder: Builder) -> Term:
     return _fixed(bits, builder) << lane(builder)
 
 
-def _clock(builder: Builder) -> Term:
-    return Term(builder, builder.call(_CLOCK, I64))
-
-
 _INDICES = (*threads.THREAD_INDEX, *threads.BLOCK_SIZE, *threads.BLOCK_INDEX, *threads.GRID_SIZE)
 
 SPECIAL_REGISTERS: dict[str, Callable[[Builder], Term]] = {
@@ -51,7 +47,4 @@ SPECIAL_REGISTERS: dict[str, Callable[[Builder], Term]] = {
     "%lanemask_gt": partial(_from_lane, -2),
     "%lanemask_lt": lambda builder: ~_from_lane(-1, builder),
     "%lanemask_le": lambda builder: ~_from_lane(-2, builder),
-    "%clock": _clock,
-    "%clock64": _clock,
-    "%globaltimer": _clock,
 }

@@ -92,6 +92,7 @@ def test_a_refusal_names_the_line_and_the_problem(text, problem):
         ("redux.sync.umax", I32, [I32, I32], "__coclpy_reduce_umax"),
         ("barrier.cta.red.or.aligned.all", I1, [I32, I1], "__coclpy_barrier_count"),
         ("read.ptx.sreg.lanemask.lt", I32, [], "__coclpy_thread_rank"),
+        ("read.ptx.sreg.globaltimer", I64, [], "__coclpy_clock"),
         ("add.rm.ftz.f", F32, [F32, F32], "__coclpy_add_rd"),
         ("d2ull.rp", I64, [F64], "llvm.ceil.f64"),
     ],
