@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 from coclpy.analysis.effects import accessed_type, space_of
 from coclpy.codegen import syntax
@@ -218,6 +219,7 @@ class Expressions:
         return Expression(" || ".join(tests), "bool", LOGIC)
 
 
+@cache
 def _is_whole_argument(form: str, index: int) -> bool:
     """Whether the operand needs no brackets: it is all of one argument of a real function."""
     before, _, after = form.partition(f"{{{index}}}")

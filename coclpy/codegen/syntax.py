@@ -93,6 +93,8 @@ def float_literal(value: Constant, type_: str) -> Expression:
 
 
 def _shortest_float(number: float) -> float:
+    if number == 0:
+        return number
     for digits in range(9):
         short = float(f"{number:.{digits}e}")
         # On a tie between two floats, rounding through a double could pick the wrong one.
