@@ -53,7 +53,7 @@ int main() {
   std::stable_sort(wanted.begin(), wanted.end(), [&](int a, int b) { return host[a] < host[b]; });
   expect("sort_by_key", order, wanted);
 
-  thrust::constant_iterator<int> ones(1);
+  auto ones = thrust::make_constant_iterator(1);
   thrust::reduce_by_key(keys.begin(), keys.end(), ones, order.begin(), out.begin());
   expect("reduce_by_key", out, counts);
 
