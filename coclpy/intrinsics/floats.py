@@ -17,13 +17,13 @@ _THREE = ("float", "float", "float")
 _SCALED = ("float", "int")
 
 _BUILT_IN = {
-    _ONE: "logb cbrt expm1 asinh acosh atanh lgamma",
+    _ONE: "logb cbrt expm1 asinh acosh atanh",
     _TWO: "fmod remainder nextafter hypot",
     _SCALED: "ldexp pown",
 }
 _REPLACED_IN_BUNDLES = {
     _ONE: "fabs floor ceil trunc round rint rsqrt exp exp2 exp10 log log2 log10 "
-    "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc tgamma",
+    "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc lgamma tgamma",
     _TWO: "copysign fmin fmax pow atan2",
     _THREE: "fma",
 }

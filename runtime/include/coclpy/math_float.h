@@ -57,10 +57,7 @@ __COCLPY_DEVICE float sqrtf(float x) { return __coclpy_fast_sqrtf(x); }
 #else
 __COCLPY_BUILTIN_1(sqrtf)
 #endif
-// nvcc squares for a constant exponent of 2 even under fast math, so a negative base still works.
-__COCLPY_DEVICE float powf(float x, float y) {
-  return __builtin_constant_p(y) && y == 2 ? x * x : __COCLPY_FAST_OR_EXACT(powf)(x, y);
-}
+__COCLPY_DEVICE float powf(float x, float y) { return __COCLPY_FAST_OR_EXACT(powf)(x, y); }
 __COCLPY_DEVICE float fdividef(float x, float y) { return x / y; }
 __COCLPY_DEVICE float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 __COCLPY_DEVICE float fdimf(float x, float y) { return x <= y ? 0.0f : __fsub_rn(x, y); }
