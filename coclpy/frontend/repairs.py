@@ -152,12 +152,11 @@ def _outermost_body(code: str, offset: int) -> int:
 
 def _merge_execution_spaces(error: _Error) -> Iterator[_Edit]:
     """nvcc joins the `__host__` and `__device__` of all of a function's declarations."""
-    is_kernel = "__global__" in error.message
+    spaces = "__host__ __device__ "
     earlier = [place for place, note in error.notes if note.startswith("previous declaration")]
     for text, offset in (error.place, *earlier):
         start, _ = text.statement(offset)
         qualifier = _QUALIFIED.search(text.code, start, offset)
-        spaces = "__global__ " if is_kernel else "__host__ __device__ "
         if qualifier and not text.code.endswith(spaces, 0, qualifier.start()):
             yield _Edit(text, qualifier.start(), qualifier.start(), f" {spaces}")
 
@@ -236,7 +235,7 @@ _REPAIRS: tuple[tuple[str, Callable[[_Error], Iterator[_Edit]]], ...] = (
     ("not supported for __shared__|^no matching constructor", _skip_shared_constructors),
     ("__shared__ variable .* cannot be 'extern'", _define_sized_extern_shared),
     ("in __host__ __device__ function$", _compile_only_if_used),
-    (r"function '.*' cannot overload __\w+__.* function", _merge_execution_spaces),
+    ("^(?!.*__global__).*function '.*' cannot overload __", _merge_execution_spaces),
     ("^out-of-line definition of .* does not match any", _merge_execution_spaces),
     ("^expected expression", _join_launch_brackets),
     ("^cannot jump from switch statement", _assign_after_declaring),

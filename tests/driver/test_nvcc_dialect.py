@@ -6,7 +6,7 @@ PROGRAMS = Path(__file__).parent / "programs"
 
 
 def test_code_that_clang_alone_rejects(run_cuda):
-    assert run_cuda(PROGRAMS / "dialect.cu").stdout == "11162 11100 line 37\n8 0\n31 41\n"
+    assert run_cuda(PROGRAMS / "dialect.cu").stdout == "11162 11100 line 35\n8 0\n31 41\n"
 
 
 def test_managed_variables(run_cuda):

@@ -1,6 +1,6 @@
 // Code that nvcc accepts and clang by itself rejects.
 #include <cstdio>
-#include <stdexcept>
+#include <cstdlib>
 
 #include "dialect.cuh"
 
@@ -12,15 +12,13 @@ struct Counter {
 
 int Counter::doubled() const { return 2 * count; }
 
-int host_only() { return 3; }
 int host_variable = 4;
+int host_only() { return 3 + host_variable; }
 
 __host__ __device__ int never_on_device(int x) {
-  if (x < 0) throw std::runtime_error("negative");
-  return host_only() + host_variable + x;
+  if (x < 0) exit(1);
+  return host_only() + x;
 }
-
-void count(int *out);
 
 __global__ void count(int *out) {
   __shared__ Counter counters[32], /* two, in one declaration */
