@@ -36,7 +36,7 @@ using Count = unsigned long long;
 template <typename State>
 constexpr bool is_philox = std::is_same_v<State, curandStatePhilox4_32_10>;
 
-// A distribution draws `width` values of type Value. A wide value takes two of a generator's words.
+// A distribution draws `width` values of type Value.
 
 struct Bits {
   using Value = unsigned;
@@ -84,14 +84,14 @@ struct Poisson {
   __host__ __device__ void draw(State& state, Value* out) const { *out = curand_poisson(&state, mean); }
 };
 
-// Starts each lane where it would be after `turns` turns in all.
+// Starts each lane where it would be after `turns` turns of raw bits in all.
 template <typename State>
 struct Seeding {
   State* lanes;
-  Count count, seed, turns, words_per_turn;
+  Count count, seed, turns;
 
   __host__ __device__ void operator()(Count lane) const {
-    curand_init(seed, lane, (turns / count + (lane < turns % count)) * words_per_turn, lanes + lane);
+    curand_init(seed, lane, (turns / count + (lane < turns % count)) * (is_philox<State> ? 4 : 1), lanes + lane);
   }
 };
 
@@ -131,23 +131,22 @@ inline Count lane_count(const Generator& generator) {
 }
 
 template <typename State>
-void seed_lanes(Generator& generator, Count turns, Count words_per_turn) {
+void seed_lanes(Generator& generator, Count turns) {
   Count count = lane_count(generator);
   if (!generator.lanes && generator.on_host) generator.lanes = ::operator new(count * sizeof(State));
   if (!generator.lanes) check(cudaMalloc(&generator.lanes, count * sizeof(State)));
   for_each_lane(generator, count,
-                Seeding<State>{static_cast<State*>(generator.lanes), count, generator.seed, turns, words_per_turn});
+                Seeding<State>{static_cast<State*>(generator.lanes), count, generator.seed, turns});
   generator.seeded = true;
 }
 
 template <typename State, typename Distribution>
 void generate_with(Generator& generator, Distribution distribution, typename Distribution::Value* out, Index length) {
   constexpr int per_turn = Drawing<State, Distribution>::per_turn, per_position = is_philox<State> ? 1 : per_turn;
-  constexpr int words = std::is_same_v<State, curandStateMRG32k3a> ? 1 : sizeof *out / sizeof(unsigned);
   if (length % per_position != 0) throw CURAND_STATUS_LENGTH_NOT_MULTIPLE;
   Count turns = generator.position / (per_turn / per_position), count = lane_count(generator);
   Index skipped = generator.position % (per_turn / per_position);
-  if (!generator.seeded) seed_lanes<State>(generator, turns, words * per_turn);
+  if (!generator.seeded) seed_lanes<State>(generator, turns);
   for_each_lane(generator, smaller(count, divide_up(skipped + length, per_turn)),
                 Drawing<State, Distribution>{static_cast<State*>(generator.lanes), Index(count), Index(turns % count),
                                              skipped, length, distribution, out});
