@@ -24,10 +24,16 @@ SETTINGS = {
 DEFAULT_SETTINGS = {"language": ["default"], "warps": ["loops", "local"]}
 KERNELS_PER_PROGRAM = 25
 SECONDS_PER_KERNEL = 60
+SHOWN = 1000
+# Oclgrind cannot run several intrinsics that its own optimiser makes.
+OCLGRIND = ("oclgrind", "--data-races", "--build-options", "-cl-opt-disable")
 
 
-def failures(kind, seeds, settings):
-    """A line for each seed and setting whose result is wrong, or missing."""
+def failures(kind, seeds, settings, referee=()):
+    """A line for each seed and setting whose result is wrong, or missing.
+
+    A `referee` is a command that runs the program, and any message from it is a failure.
+    """
     generator = KINDS[kind]
     wanted = {seed: generator.expected(seed) for seed in seeds}
     with tempfile.TemporaryDirectory() as folder:
@@ -38,20 +44,22 @@ def failures(kind, seeds, settings):
         build = [sys.executable, "-m", "coclpy", "build", source, "-o", program, "-w"]
         _, messages = _run(build, quiet, SECONDS_PER_KERNEL * (len(seeds) + 10))
         if not program.exists():
-            return [f"{kind} {seeds[0]} to {seeds[-1]}: no program\n{messages[-1500:]}"]
+            return [f"{kind} {seeds[0]} to {seeds[-1]}: no program\n{messages[-SHOWN:]}"]
         found = []
         for setting in settings:
-            for seed, result in _results(program, seeds, quiet | SETTINGS[setting]):
-                if result != wanted[seed]:
-                    summary = result[-400:] if "\n" in result else result[:40]
+            for seed, result in _results(referee, program, seeds, quiet | SETTINGS[setting]):
+                if result != wanted.get(seed):
+                    summary = result[-SHOWN - 1 :] if "\n" in result else result[:40]
                     found.append(f"{kind} {seed} ({setting}): {summary}")
         return found
 
 
-def _results(program, seeds, environment):
+def _results(referee, program, seeds, environment):
     """A kernel that hangs or crashes gets its messages as a result, and the rest still run."""
     while seeds:
-        lines, messages = _run([program, str(seeds[0])], environment, SECONDS_PER_KERNEL)
+        lines, messages = _run([*referee, program, str(seeds[0])], environment, SECONDS_PER_KERNEL)
+        if referee and any(not line.startswith("coclpy:") for line in messages.splitlines()):
+            yield f"from {seeds[0]}", f"\n{messages[:SHOWN]}"
         results = [line.partition(" ")[2] for line in lines]
         if len(results) < len(seeds):
             results.append(f"no result\n{messages}")
@@ -72,7 +80,8 @@ def _run(command, environment, patience):
             else:
                 process.kill()
         messages.seek(0)
-        return output.decode().splitlines(), f"{messages.read()}status {process.returncode}"
+        status = f"status {process.returncode}" if process.returncode else ""
+        return output.decode().splitlines(), messages.read() + status
 
 
 def main():
@@ -81,16 +90,18 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many kernels")
     parser.add_argument("--setting", action="append", choices=SETTINGS, help="may be repeated")
+    parser.add_argument("--oclgrind", action="store_true", help="check bounds and races as well")
     parser.add_argument("--print", action="store_true", help="print the program and stop")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     if options.print:
         print(KINDS[options.kind].program(seeds))
         return 0
+    settings = options.setting or DEFAULT_SETTINGS[options.kind]
     status = 0
     for start in range(0, len(seeds), KERNELS_PER_PROGRAM):
         batch = seeds[start : start + KERNELS_PER_PROGRAM]
-        found = failures(options.kind, batch, options.setting or DEFAULT_SETTINGS[options.kind])
+        found = failures(options.kind, batch, settings, OCLGRIND if options.oclgrind else ())
         print("\n".join(found) or f"{batch[0]} to {batch[-1]} agree", flush=True)
         status |= bool(found)
     return status

@@ -150,13 +150,14 @@ class _Case:
     def text(self):
         lines = [
             f"__global__ void case{self.seed}(u32* out) {{",
-            "  __shared__ u32 board[128], slots[128];",
+            "  __shared__ u32 board[128], slots[128], total;",
             "  const u32 threads = blockDim.x * blockDim.y * blockDim.z, block = blockIdx.x;",
             "  const u32 row = threadIdx.z * blockDim.y + threadIdx.y;",
             "  const u32 rank = row * blockDim.x + threadIdx.x;",
             "  const u32 warp = rank / 32, lane = rank % 32;",
             f"  u32 {', '.join(f'{name} = {start}' for name, start in self.starts.items())};",
-            "  board[rank] = rank;" * self.has_barriers,
+            "  u32 history[4] = {};",
+            "  board[rank] = rank; if (rank == 0) total = 0; __syncthreads();" * self.has_barriers,
             *self.body.lines,
             "  FINISH",
             "}\n",
@@ -164,12 +165,13 @@ class _Case:
         return "\n".join(lines)
 
     def model(self, block):
-        self.board = list(range(self.threads))
+        self.board, self.total = list(range(self.threads)), 0
         threads = [
             {"block": block, "rank": rank, "warp": rank // 32, "lane": rank % 32}
             for rank in range(self.threads)
         ]
         for thread in threads:
+            thread["history"] = [0] * 4
             thread.update({name: evaluate(start, thread) for name, start in self.starts.items()})
         self.body.run(threads)
         return [evaluate("mix(mix(mix(v0, v1), mix(v2, w0 ^ w1)), b0 ^ b1)", t) for t in threads]
@@ -191,10 +193,15 @@ class _Case:
     def statement(self, scope):
         self.budget -= 1
         makers = [self.assignment, self.shuffle, self.shuffle, self.vote, self.warp_exchange]
+        makers.append(self.rng.choice([self.remember, self.guarded_division]))
+        if self.has_barriers:
+            makers.append(self.add_to_total)
+        if scope.level < LANE and not self.has_gaps and self.rng.random() < 0.3:
+            makers.append(self.shuffle_between_arms)
         if scope.depth < 3 and self.budget > 0:
             makers += [self.branch, self.branch, self.loop, self.loop]
         if scope.level == BLOCK and self.has_barriers:
-            makers += [self.block_exchange, self.block_vote]
+            makers += [self.block_exchange, self.block_vote, self.read_total]
         if self.returns is not None and (scope.level <= self.returns):
             makers.append(self.early_return)
         return self.rng.choice(makers)(scope)
@@ -208,6 +215,51 @@ class _Case:
         value = f"mix({target}, {self.value(level)})"
         line = f"{target} = {value};"
         return collective([line], target, value, whole_block, lambda t, values: values[t["rank"]])
+
+    def remember(self, scope):
+        target, written, read = self.target(LANE), self.value(LANE), self.value(scope.level)
+
+        def result(thread, _):
+            thread["history"][evaluate(written, thread) % 4] = thread[target]
+            return thread["history"][evaluate(read, thread) % 4]
+
+        line = f"history[{written} % 4] = {target}; {target} = history[{read} % 4];"
+        return collective([line], target, "0", whole_block, result)
+
+    def guarded_division(self, scope):
+        target, test = self.target(LANE), self.condition(LANE)
+        divisor = f"({self.value(BLOCK)} % 3)"
+        remainder = f"{self.value(BLOCK)} % {divisor}"
+        line = f"if ({test} && {divisor}) {target} += {remainder};"
+        model = f"{target} + ({test} and {divisor} and {remainder})"
+        return collective([line], target, model, whole_block, lambda t, values: values[t["rank"]])
+
+    def add_to_total(self, scope):
+        amount = self.value(LANE)
+
+        def run(threads):
+            self.total += sum(evaluate(amount, thread) for thread in threads)
+            return threads
+
+        return Statement([f"atomicAdd(&total, {amount});"], run)
+
+    def read_total(self, scope):
+        target = self.target(BLOCK)
+        line = f"__syncthreads(); {target} = total; __syncthreads();"
+        return collective([line], target, "0", whole_block, lambda *_: self.total)
+
+    def shuffle_between_arms(self, scope):
+        """Lanes in the two arms of a branch meet each other."""
+        target, test, step = self.target(LANE), self.condition(LANE), self.rng.randrange(1, 32)
+        sent = [self.value(LANE) for _ in range(2)]
+        arms = [f"{target} = __shfl_xor_sync({scope.mask}, {each}, {step})" for each in sent]
+        return collective(
+            [f"if {test} {arms[0]}; else {arms[1]} + 1;"],
+            target,
+            f"{sent[0]} if {test} else {sent[1]}",
+            by_warp,
+            lambda t, values: values[t["lane"] ^ step] + 1 - evaluate(test, t),
+        )
 
     def early_return(self, scope):
         test = f"({self.value(self.returns)} % 5 == 1)"
@@ -269,8 +321,9 @@ class _Case:
         )
 
     def block_exchange(self, scope):
-        target, operand = self.target(LANE), self.value(LANE)
-        place = f"{self.value(LANE)} % {self.threads}"
+        level = self.rng.randint(BLOCK, LANE)
+        target, operand = self.target(level), self.value(LANE)
+        place = f"{self.value(level)} % {self.threads}"
 
         def result(thread, values):
             for rank, value in values.items():
