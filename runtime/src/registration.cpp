@@ -3,6 +3,8 @@
 
 using namespace coclpy;
 
+extern "C" __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void*, size_t);
+
 namespace {
 
 // What clang wraps around the embedded bytes.
@@ -21,6 +23,8 @@ const std::shared_ptr<Module>& registered_module(void** handle) {
 extern "C" {
 
 void** __cudaRegisterFatBinary(const ImageWrapper* wrapper) {
+  // The bundle took the place of a short placeholder, whose end AddressSanitizer still guards.
+  if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(wrapper->image, kKiB);
   Module* module = nullptr;
   api([&] {
     try {
