@@ -67,6 +67,7 @@ Device::Device(const Capabilities& capabilities, int ordinal)
 }
 
 Device::~Device() {
+  reports.forget_writer();
   streams.clear();
   release_all(*this);
 }

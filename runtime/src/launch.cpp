@@ -122,12 +122,9 @@ class Attempt {
     const size_t* local = plan_.local_size;
     const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
                              groups.z * local[2]};
-    cl::Event end = nullptr;
-    const cl::Status status =
-        device_.api.EnqueueNDRangeKernel(stream_.queue(), kernel, 3, nullptr, global, local, 0,
-                                         nullptr, arguments_.is_reporting ? &end : nullptr);
-    if (status == cl::kSuccess && end) device_.reports.note_writer(stream_, {device_.api, end});
-    return status;
+    if (arguments_.is_reporting) device_.reports.note_writer(stream_);
+    return device_.api.EnqueueNDRangeKernel(stream_.queue(), kernel, 3, nullptr, global, local, 0,
+                                            nullptr, nullptr);
   }
 
   cl::Status enqueue(cl::Kernel kernel) {

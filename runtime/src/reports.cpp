@@ -36,15 +36,26 @@ Address Reports::prepare(Stream& stream) {
     buffer_ = allocate(device_, MemoryKind::Internal, sizeof(ReportHeader) + capacity_).address;
     clear(capacity_);
   }
-  if (stream.id != last_stream_) stream.wait_on_device(last_end_);
+  if (writer_.get() != &stream) stream.wait_on_device(writer_end());
   return buffer_;
 }
 
-void Reports::note_writer(Stream& stream, Marker end) {
-  last_stream_ = stream.id;
-  last_end_ = std::move(end);
+void Reports::note_writer(Stream& stream) {
+  writer_ = stream.shared_from_this();
+  writer_end_ = {};
   stream.has_reports = true;
 }
+
+void Reports::note_marker(const Stream& stream, const Marker& marker) {
+  if (writer_.get() == &stream && !writer_end_) writer_end_ = marker;
+}
+
+void Reports::forget_writer() {
+  writer_.reset();
+  writer_end_ = {};
+}
+
+Marker Reports::writer_end() { return writer_ && !writer_end_ ? writer_->mark() : writer_end_; }
 
 void Reports::clear(size_t record_bytes) {
   const ReportHeader empty = {0, capacity_, 0, 0};
@@ -53,8 +64,8 @@ void Reports::clear(size_t record_bytes) {
 }
 
 void Reports::drain() {
-  if (last_end_ && device_.has_ended(last_end_)) {
-    last_end_ = {};
+  if (writer_ && device_.has_ended(writer_end())) {
+    forget_writer();
     for (const auto& stream : device_.streams) stream->has_reports = false;
     ReportHeader header;
     read_memory(device_, &header, buffer_, sizeof header);
@@ -73,9 +84,9 @@ void Reports::drain() {
 }
 
 void Reports::wait_and_drain() {
-  device_.wait(Marker(last_end_));
+  device_.wait(writer_end());
   // Another thread may have launched meanwhile. Holding the lock keeps it from doing so again.
-  device_.check_execution(last_end_.wait());
+  device_.check_execution(writer_end().wait());
   drain();
 }
 

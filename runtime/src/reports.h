@@ -16,8 +16,12 @@ class Reports : Uncopyable {
 
   // Call before a kernel that reports is enqueued. Gives the buffer.
   Address prepare(Stream& stream);
-  // Call after it, with its event.
-  void note_writer(Stream& stream, Marker end);
+  // Call as it is enqueued.
+  void note_writer(Stream& stream);
+  // Call for each new marker. An event on every launch would more than double its cost on NVIDIA's
+  // driver.
+  void note_marker(const Stream& stream, const Marker& marker);
+  void forget_writer();
   bool is_allocated() const { return buffer_ != 0; }
 
   // Prints what kernels wrote and raises their error, unless one of them is still running.
@@ -26,13 +30,14 @@ class Reports : Uncopyable {
   void wait_and_drain();
 
  private:
+  Marker writer_end();
   void clear(size_t record_bytes);
 
   Device& device_;
   Address buffer_ = 0;
   uint32_t capacity_ = 0;
-  uint64_t last_stream_ = 0;
-  Marker last_end_;  // Empty when there is nothing to read.
+  std::shared_ptr<Stream> writer_;  // Of the last kernel. Null when there is nothing to read.
+  Marker writer_end_;               // The first marker after that kernel, once there is one.
 };
 
 }  // namespace coclpy

@@ -64,8 +64,7 @@ void Stream::begin_operation() {
 }
 
 void Stream::end_operation() {
-  // NVIDIA's driver starts work unasked, and a flush adds a tenth to the cost of a launch.
-  if (device.capabilities.driver != Driver::Nvidia) flush();
+  flush();
   if (enqueued_ < std::max(throttled_, completed_) + kCommandsBetweenThrottles) return;
   const auto alive = shared_from_this();
   const Marker earlier = throttle_marker_;
@@ -82,7 +81,9 @@ cl::Queue Stream::queue() {
 }
 
 void Stream::flush() {
-  if (flushed_ == enqueued_) return;
+  // NVIDIA's driver starts work unasked, and a flush adds a tenth to the cost of a launch.
+  const bool is_needless = device.capabilities.driver == Driver::Nvidia && !device.has_run_tasks;
+  if (is_needless || flushed_ == enqueued_) return;
   flushed_ = enqueued_;
   device.check_execution(device.api.Flush(queue_));
 }
@@ -97,6 +98,7 @@ Marker Stream::mark_now() {
   device.check_execution(device.api.EnqueueMarkerWithWaitList(queue(), 0, nullptr, &event));
   last_marker_ = Marker(device.api, event);
   marked_ = enqueued_;
+  device.reports.note_marker(*this, last_marker_);
   flush();
   return last_marker_;
 }

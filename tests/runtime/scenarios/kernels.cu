@@ -111,7 +111,13 @@ SCENARIO(printing_overflows_aloud) {
 }
 
 SCENARIO(reset_clears_a_failed_assert) {
+  int* data = device_zeros();
+  cudaEvent_t failed;
+  OK(cudaEventCreate(&failed));
   announce<<<1, 1>>>(1, 0);
+  OK(cudaEventRecord(failed));
+  step<<<1, kCount>>>(data, 1);
+  RETURNS(cudaErrorAssert, cudaEventSynchronize(failed));
   RETURNS(cudaErrorAssert, cudaDeviceSynchronize());
   RETURNS(cudaErrorAssert, cudaGetLastError());
   OK(cudaDeviceReset());
