@@ -125,6 +125,24 @@ def test_bad_commands(cli, arguments, message):
     assert (Path("kernel.cu").read_text(), Path("factor.h").read_text()) == (KERNEL, HEADER)
 
 
+def test_goals_short_of_a_program(cli):
+    assert "*x *= 3;" in cli("build", "-E", "kernel.cu")
+    assert cli("build", "-MM", "kernel.cu").split() == [
+        *("kernel.o", ":", "kernel.cu", "\\", "factor.h")
+    ]
+    os.mkdir("out")
+    cli("build", "-ptx", "-odir", "out", "kernel.cu", "-MD", "-MT", "module")
+    assert "scale" in Path("out/kernel.ptx").read_text()
+    assert "cuda_runtime.h" in Path("out/kernel.d").read_text().removeprefix("module :")
+
+
+def test_flags_for_gcc_do_not_break_a_cuda_source(cli):
+    os.rename("kernel.cu", "kernel.cpp")
+    flags = "-Wall,-Werror,-Wlogical-op,-fno-tree-pre,-flto"
+    cli("build", "-x", "cu", "-c", "kernel.cpp", "-Xcompiler", flags, "-Dvalue=1", "-Dx=y")
+    assert Path("kernel.o").read_bytes().startswith(b"\x7fELF")
+
+
 def test_device_code_needs_no_system_headers():
     source = Source.from_text("#include <array>\n__global__ void f(float *x) { *x = sinf(*x); }")
     assert "ptx_kernel" in device_ir(source, CompileOptions(bundled_headers=True))
