@@ -16,6 +16,8 @@ from coclpy.files import replacing, write_output
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
 from coclpy.resources import INCLUDE_DIR
 
+_CONTRACT = [Path(coclpy.__file__).with_name(name) for name in ("manifest.py", "bundle_format.py")]
+
 
 def toolkit_dir() -> Path:
     """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
@@ -61,13 +63,16 @@ def describe_toolkit(root: Path, host_compiler: str) -> str:
 def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
     """Nothing tells us that another program's link needs a library, so each is built ahead.
 
-    That is slow, and is done once for each release rather than after each edit of a checkout.
+    That is slow, so an edit to a checkout repeats it only if it touches the library or the way
+    that kernels are stored and launched.
     """
-    archive, release = root / f"libcoclpy-{name}.a", root / f"libcoclpy-{name}.release"
-    if not (archive.exists() and release.exists() and release.read_text() == coclpy.__version__):
+    archive, record = root / f"libcoclpy-{name}.a", root / f"libcoclpy-{name}.release"
+    sources = [file for path in libraries.sources([name]) for file in sorted(path.parent.iterdir())]
+    release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
+    if not (archive.exists() and record.exists() and record.read_text() == release):
         print(f"coclpy: building {name}, once for this installation", file=sys.stderr)
         archive = library_archive(name)
-        _update(release, coclpy.__version__)
+        _update(record, release)
     _write_scripts(root, name, [archive, *runtime])
 
 
