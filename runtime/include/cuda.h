@@ -161,6 +161,7 @@ COCLPY_API CUresult cuDeviceGet(CUdevice* device, int ordinal);
 COCLPY_API CUresult cuDeviceGetCount(int* count);
 COCLPY_API CUresult cuDeviceGetName(char* name, int length, CUdevice device);
 COCLPY_API CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device);
+#define cuDeviceGetUuid_v2 cuDeviceGetUuid
 COCLPY_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
 COCLPY_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
 COCLPY_API CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);

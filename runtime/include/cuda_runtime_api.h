@@ -240,6 +240,10 @@ COCLPY_API cudaError_t cudaStreamGetCaptureInfo(
     cudaStream_t stream, enum cudaStreamCaptureStatus* status,
     unsigned long long* id COCLPY_DEFAULT(0), cudaGraph_t* graph COCLPY_DEFAULT(0),
     const cudaGraphNode_t** dependencies COCLPY_DEFAULT(0), size_t* count COCLPY_DEFAULT(0));
+COCLPY_API cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream,
+                                                           cudaGraphNode_t* dependencies,
+                                                           size_t count,
+                                                           unsigned flags COCLPY_DEFAULT(0));
 COCLPY_API cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode* mode);
 
 /* Graphs */
@@ -273,6 +277,12 @@ COCLPY_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGr
 COCLPY_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
                                                  const cudaGraphNode_t* dependencies, size_t count,
                                                  cudaEvent_t event);
+COCLPY_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                const cudaGraphNode_t* dependencies, size_t count,
+                                                struct cudaMemAllocNodeParams* allocation);
+COCLPY_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                               const cudaGraphNode_t* dependencies, size_t count,
+                                               void* pointer);
 COCLPY_API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                                 const cudaGraphNode_t* to, size_t count);
 COCLPY_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,

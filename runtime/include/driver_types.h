@@ -96,6 +96,7 @@ typedef struct cudaDeviceProp {
   int managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost;
   int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables;
   int memoryPoolsSupported, gpuDirectRDMASupported;
+  int virtualMemoryManagementSupported, genericCompressionSupported;
   unsigned memoryPoolSupportedHandleTypes;
 
   size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
@@ -185,6 +186,17 @@ struct cudaMemPoolProps {
   struct cudaMemLocation location;
   void* win32SecurityAttributes;
   size_t maxSize;
+};
+
+enum cudaMemAccessFlags {
+  cudaMemAccessFlagsProtNone = 0,
+  cudaMemAccessFlagsProtRead = 1,
+  cudaMemAccessFlagsProtReadWrite = 3
+};
+
+struct cudaMemAccessDesc {
+  struct cudaMemLocation location;
+  enum cudaMemAccessFlags flags;
 };
 
 struct cudaPointerAttributes {
@@ -343,6 +355,11 @@ enum cudaStreamCaptureMode {
   cudaStreamCaptureModeRelaxed
 };
 
+enum cudaStreamUpdateCaptureDependenciesFlags {
+  cudaStreamAddCaptureDependencies,
+  cudaStreamSetCaptureDependencies
+};
+
 enum cudaGraphNodeType {
   cudaGraphNodeTypeKernel,
   cudaGraphNodeTypeMemcpy,
@@ -391,6 +408,13 @@ struct cudaMemsetParams {
   size_t pitch;
   unsigned value, elementSize;
   size_t width, height;
+};
+
+struct cudaMemAllocNodeParams {
+  struct cudaMemPoolProps poolProps;
+  const struct cudaMemAccessDesc* accessDescs;
+  size_t accessDescCount, bytesize;
+  void* dptr;
 };
 
 struct cudaHostNodeParams {

@@ -74,7 +74,7 @@ cudaError_t add_node(cudaGraphNode_t* node, cudaGraph_t handle, const cudaGraphN
     Graph& graph = find_graph(handle);
     std::vector<GraphNode*> before;
     for (size_t i = 0; i < count; ++i) before.push_back(&find_node(graph, dependencies[i]));
-    *node = handle_of(graph.add(std::make_shared<decltype(make())>(make()), std::move(before)));
+    *node = handle_of(graph.add(OperationPointer(new auto(make())), std::move(before)));
   });
 }
 
@@ -179,6 +179,41 @@ cudaError_t cudaGraphAddEventRecordNode(COCLPY_NEW_NODE, cudaEvent_t event) {
 
 cudaError_t cudaGraphAddEventWaitNode(COCLPY_NEW_NODE, cudaEvent_t event) {
   return add_node(node, graph, dependencies, count, [&] { return AwaitEvent(event); });
+}
+
+cudaError_t cudaGraphAddMemAllocNode(COCLPY_NEW_NODE, cudaMemAllocNodeParams* wanted) {
+  return add_node(node, graph, dependencies, count, [&] {
+    const cudaMemLocation place = output(wanted).poolProps.location;
+    require(place.type == cudaMemLocationTypeDevice && wanted->bytesize);
+    for (size_t i = 0; i < wanted->accessDescCount; ++i)
+      require(wanted->accessDescs[i].location.id == place.id, cudaErrorPeerAccessUnsupported);
+    Allocation& allocation = allocate(open_device(place.id), MemoryKind::Device, wanted->bytesize);
+    wanted->dptr = pointer_to(allocation.address);
+    return GraphAllocation(allocation);
+  });
+}
+
+cudaError_t cudaGraphAddMemFreeNode(COCLPY_NEW_NODE, void* pointer) {
+  return add_node(node, graph, dependencies, count, [&] {
+    require(find_allocation(address_of(pointer)) != nullptr);
+    return Free(pointer);
+  });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t handle, cudaGraphNode_t* dependencies,
+                                                size_t count, unsigned flags) {
+  return api([&] {
+    Stream& stream = find_stream(handle);
+    require(stream.capture != nullptr, cudaErrorIllegalState);
+    require(flags <= cudaStreamSetCaptureDependencies && (dependencies || count == 0));
+    std::vector<GraphNode*> ends;
+    if (flags == cudaStreamAddCaptureDependencies) ends = stream.captured_ends;
+    for (size_t i = 0; i < count; ++i) {
+      GraphNode* end = &find_node(*stream.capture->graph, dependencies[i]);
+      if (!std::count(ends.begin(), ends.end(), end)) ends.push_back(end);
+    }
+    stream.captured_ends = std::move(ends);
+  });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t* from,

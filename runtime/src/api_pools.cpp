@@ -3,51 +3,45 @@
 
 #include "operation.h"
 
+namespace coclpy {
+
+GraphAllocation::GraphAllocation(Allocation& allocation) : address(allocation.address) {
+  allocation.is_graphs = true;
+}
+
+GraphAllocation::~GraphAllocation() {
+  Allocation* allocation = owned();
+  if (!allocation) return;
+  allocation->is_graphs = false;
+  if (allocation->is_freed || !has_run) {
+    allocation->is_freed = true;
+    allocation->device->freed_by_graphs.push_back(allocation);
+  }
+}
+
+void GraphAllocation::enqueue(Stream&) const {
+  require(owned() != nullptr);
+  owned()->is_freed = false;
+  has_run = true;
+}
+
+Allocation* GraphAllocation::owned() const {
+  Allocation* allocation = find_allocation(address);
+  return allocation && allocation->is_graphs ? allocation : nullptr;
+}
+
+void Free::enqueue(Stream& stream) const {
+  Allocation& allocation = begin_free(pointer);
+  if (allocation.is_graphs) return;
+  if (allocation.device != &stream.device) stream.finish();
+  allocation.device->pending_frees.push_back({&allocation, stream.id, stream.mark()});
+}
+
+}  // namespace coclpy
+
 using namespace coclpy;
 
 namespace {
-
-// Memory that a graph allocates keeps one address over all launches, as in CUDA.
-struct GraphAllocation : Uncopyable, OperationOf<cudaGraphNodeTypeMemAlloc> {
-  explicit GraphAllocation(Allocation& allocation) : address(allocation.address) {
-    allocation.is_graphs = true;
-  }
-
-  ~GraphAllocation() override {
-    Allocation* allocation = owned();
-    if (!allocation) return;
-    allocation->is_graphs = false;
-    if (allocation->is_freed || !has_run) allocation->device->freed_by_graphs.push_back(allocation);
-  }
-
-  void enqueue(Stream&) const override {
-    require(owned() != nullptr);
-    owned()->is_freed = false;
-    has_run = true;
-  }
-
-  // Null after a reset.
-  Allocation* owned() const {
-    Allocation* allocation = find_allocation(address);
-    return allocation && allocation->is_graphs ? allocation : nullptr;
-  }
-
-  Address address;
-  mutable bool has_run = false;
-};
-
-struct Free : OperationOf<cudaGraphNodeTypeMemFree> {
-  explicit Free(void* pointer) : pointer(pointer) {}
-
-  void enqueue(Stream& stream) const override {
-    Allocation& allocation = begin_free(pointer);
-    if (allocation.is_graphs) return;
-    if (allocation.device != &stream.device) stream.finish();
-    allocation.device->pending_frees.push_back({&allocation, stream.id, stream.mark()});
-  }
-
-  void* pointer;
-};
 
 void open_pools(Device& device) {
   if (device.default_pool) return;

@@ -170,7 +170,10 @@ std::string device_options(const Capabilities& device) {
   if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
   // Oclgrind cannot run all that its optimiser makes: llvm.abs, llvm.fshl, a switch on two bits.
-  if (device.is_simulator()) options += " -cl-opt-disable";
+  if (device.is_simulator()) options += " -cl-opt-disable -DCOCLPY_RACE_CHECKED";
+  // In optimised code with barriers, PoCL can send every work-item down the first one's branch.
+  if (device.driver == Driver::Pocl && device.warps != WarpMode::Loops)
+    options += " -cl-opt-disable";
   if (device.divides_exactly)
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DCOCLPY_EXACT_DIVIDE";
   if (!device.has_f64) options += " -DCOCLPY_SOFT_F64";

@@ -81,6 +81,24 @@ struct AwaitEvent : OperationOf<cudaGraphNodeTypeWaitEvent> {
   cudaEvent_t event;
 };
 
+// Memory that a graph allocates keeps one address over all launches, as in CUDA.
+struct GraphAllocation : Uncopyable, OperationOf<cudaGraphNodeTypeMemAlloc> {
+  explicit GraphAllocation(Allocation& allocation);
+  ~GraphAllocation() override;
+  void enqueue(Stream& stream) const override;
+  Allocation* owned() const;  // Null after a reset.
+
+  Address address;
+  mutable bool has_run = false;
+};
+
+struct Free : OperationOf<cudaGraphNodeTypeMemFree> {
+  explicit Free(void* pointer) : pointer(pointer) {}
+  void enqueue(Stream& stream) const override;
+
+  void* pointer;
+};
+
 // Enqueues `operation` with the default stream's ordering.
 void run(Stream& stream, const Operation& operation);
 void capture_operation(Stream& stream, OperationPointer operation);

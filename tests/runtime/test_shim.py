@@ -32,6 +32,7 @@ STREAMS = [
     "graphs_built_by_hand",
     "graphs_update_nest_and_allocate",
     "capture_refuses_what_it_cannot_record",
+    "graph_memory_outlives_its_graph",
 ]
 LAUNCHES = [
     "null_and_stray_pointers_that_are_not_followed",

@@ -76,8 +76,12 @@ COCLPY_ROW(PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCESS_USES_H
     pageableMemoryAccessUsesHostPageTables)
 COCLPY_ROW(DirectManagedMemAccessFromHost, DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, 101,
     directManagedMemAccessFromHost)
+COCLPY_ROW(VirtualMemoryManagementSupported, VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED, 102,
+    virtualMemoryManagementSupported)
 COCLPY_ROW(MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, 106,
     maxBlocksPerMultiProcessor)
+COCLPY_ROW(GenericCompressionSupported, GENERIC_COMPRESSION_SUPPORTED, 107,
+    genericCompressionSupported)
 COCLPY_ROW(MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, 108, persistingL2CacheMaxSize)
 COCLPY_ROW(MaxAccessPolicyWindowSize, MAX_ACCESS_POLICY_WINDOW_SIZE, 109, accessPolicyMaxWindowSize)
 COCLPY_ROW(ReservedSharedMemoryPerBlock, RESERVED_SHARED_MEMORY_PER_BLOCK, 111,

@@ -199,3 +199,33 @@ SCENARIO(capture_refuses_what_it_cannot_record) {
   RETURNS(cudaErrorStreamCaptureUnjoined, cudaStreamEndCapture(stream, &graph));
   EXPECT(graph == nullptr && first_of(data) == 0);
 }
+
+SCENARIO(graph_memory_outlives_its_graph) {
+  const cudaStream_t stream = new_stream();
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  cudaStreamCaptureStatus status;
+  cudaMemAllocNodeParams wanted = {};
+  wanted.poolProps.location = {cudaMemLocationTypeDevice, 0};
+  wanted.bytesize = kBytes;
+  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  OK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph));
+  OK(cudaGraphAddMemAllocNode(&node, graph, nullptr, 0, &wanted));
+  OK(cudaStreamUpdateCaptureDependencies(stream, &node, 1, cudaStreamSetCaptureDependencies));
+  int* data = static_cast<int*>(wanted.dptr);
+  OK(cudaMemsetAsync(data, 0, kBytes, stream));
+  step<<<1, kCount, 0, stream>>>(data, 6);
+  OK(cudaStreamEndCapture(stream, &graph));
+  const cudaGraphExec_t executable = instantiate(graph);
+  OK(cudaGraphLaunch(executable, stream));
+  OK(cudaGraphExecDestroy(executable));
+  OK(cudaGraphDestroy(graph));
+  OK(cudaDeviceSynchronize());
+  EXPECT(first_of(data) == 6);
+
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphAddMemFreeNode(&node, graph, nullptr, 0, data));
+  OK(cudaGraphLaunch(instantiate(graph), stream));
+  OK(cudaStreamSynchronize(stream));
+  RETURNS(cudaErrorInvalidValue, cudaMemset(data, 0, kBytes));
+}
