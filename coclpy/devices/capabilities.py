@@ -90,8 +90,10 @@ class Capabilities:
             "-w": True,
             f"-DCOCLPY_{self.driver.name}": self.has_vendor_extensions,
             "-DCOCLPY_CPU": self.is_cpu,
-            # Oclgrind cannot run all that its optimiser makes, such as llvm.abs.
-            "-cl-opt-disable": self.driver is Driver.OCLGRIND,
+            # Oclgrind cannot run all that its optimiser makes, and PoCL's mistreats barriers.
+            "-cl-opt-disable": self.driver is Driver.OCLGRIND
+            or (self.driver is Driver.POCL and self.warps is not WarpMode.LOOPS),
+            "-DCOCLPY_RACE_CHECKED": self.driver is Driver.OCLGRIND,
             "-cl-fp32-correctly-rounded-divide-sqrt": self.divides_exactly,
             "-DCOCLPY_EXACT_DIVIDE": self.divides_exactly,
             "-DCOCLPY_SOFT_F64": not self.has_f64,
