@@ -12,7 +12,6 @@ from coclpy.codegen.names import Namer
 from coclpy.codegen.scopes import Scopes
 from coclpy.codegen.syntax import Expression
 from coclpy.intrinsics import threads
-from coclpy.ir.edit import incoming
 from coclpy.ir.nodes import Block, Function, Instruction, Undefined, Value
 from coclpy.ir.types import I32, I64, VOID
 from coclpy.passes.structure import (
@@ -70,6 +69,7 @@ class BodyPrinter:
         self.return_type = function.return_type
         self.locals: dict[Value, Expression] = {}
         self.flags: dict[Block, str] = {}
+        self.edges: dict[Instruction, dict[Block, Value]] = {}
         self.read: set[Value] = set()
 
     def lines(self) -> list[str]:
@@ -147,11 +147,17 @@ class BodyPrinter:
         else:
             self.scopes.add(f"{'(void)' * (instruction.op == 'load')}{result.text};")
 
+    def _incoming(self, phi: Instruction, source: Block) -> Value:
+        """From a table, because a phi after a large switch has thousands of edges."""
+        if phi not in self.edges:
+            self.edges[phi] = dict(zip(phi.targets, phi.operands, strict=True))
+        return self.edges[phi][source]
+
     def _assign_phis(self, source: Block, target: Block) -> None:
         """Phis take their values at once, so one that a later one reads waits in a temporary."""
         copies: list[tuple[Instruction, str | None, set[Value]]] = []
         for phi in target.phis:
-            value, self.read = incoming(phi, source), set()
+            value, self.read = self._incoming(phi, source), set()
             is_needed = not isinstance(value, Undefined) and not self._is_held_by(value, phi)
             text = self.values.assigned(value, self.types.of(phi)).text if is_needed else None
             copies.append((phi, text, self.read))
@@ -177,7 +183,7 @@ class BodyPrinter:
         if isinstance(statement, Edge):
             source, target = statement.source, statement.target
             raises_flag = statement.is_forward and target in self.structure.flagged
-            held = (self._is_held_by(incoming(phi, source), phi) for phi in target.phis)
+            held = (self._is_held_by(self._incoming(phi, source), phi) for phi in target.phis)
             return not raises_flag and all(held)
         return isinstance(statement, Code) and len(statement.block.instructions) == 1
 

@@ -189,7 +189,8 @@ class Block:
     @property
     def successors(self) -> list[Block]:
         """Each block that this one can jump to, once."""
-        return list(dict.fromkeys(self.instructions[-1].targets))
+        targets = self.instructions[-1].targets
+        return list(dict.fromkeys(targets)) if len(targets) > 1 else targets.copy()
 
     @property
     def phis(self) -> list[Instruction]:
