@@ -43,8 +43,8 @@ _OPERATIONS: dict[str, Callable[..., int]] = {
     **dict.fromkeys(("lshr", "ashr"), lambda value, count: value >> (count & 63)),
     **dict.fromkeys(("udiv", "sdiv"), lambda left, right: left // (right or 1)),
     **dict.fromkeys(("urem", "srem"), lambda left, right: left % (right or 1)),
-    **dict.fromkeys(("zext", "sext", "trunc", "freeze"), operator.pos),
 }
+_OPERATIONS.update(dict.fromkeys(("zext", "sext", "trunc", "freeze"), int))
 _LIMIT = 1 << 62
 
 

@@ -132,7 +132,7 @@ class Uniformity:
         if not self.is_converged(block):
             self.varying.update(block.instructions)
             return
-        self.varying.update(filter(self._varies, block.instructions))
+        self.varying.update(each for each in block.instructions if self._varies(each))
         if block.terminator in self.varying or not self.diverged.isdisjoint(block.successors):
             region = self.regions[block] = self._region_from(block)
             self.diverged |= region.blocks

@@ -16,12 +16,12 @@ from coclpy.intrinsics.threads import THREAD_INDEX, THREAD_RANK
 from coclpy.ir.builder import Builder, add_incoming
 from coclpy.ir.edit import incoming
 from coclpy.ir.nodes import Block, Cell, Constant, Function, Instruction, Undefined, Value, constant
-from coclpy.ir.types import I1, I32, VOID, Float, Space
+from coclpy.ir.types import I1, I32, VOID, Float, Space, Type
 
 # Recomputing an index keeps addresses linear in the thread, which drivers need to vectorise.
 _RECOMPUTE_LIMIT = 24
 _THREAD_IDENTITY = frozenset({*THREAD_INDEX, THREAD_RANK, THREAD_SCRATCH})
-_RESULT_TYPES = {"void": VOID, "bool": I1, "uint": I32}
+_RESULT_TYPES: dict[str, Type] = {"void": VOID, "bool": I1, "uint": I32}
 
 EdgeHandler = Callable[[Block, Block], None]
 
@@ -217,7 +217,8 @@ class ThreadLoops:
         """Store each value that another loop reads, where it is defined."""
         for block in self.kernel.blocks:
             old, block.instructions = block.instructions, []
-            builder, unsaved = Builder(self.kernel, block), []
+            builder = Builder(self.kernel, block)
+            unsaved: list[Instruction] = []
             for instruction in old:
                 if instruction.op != "phi":
                     for each in unsaved:
