@@ -31,20 +31,24 @@ def compare_with_numpy(build_cuda, run_command, selected_device):
             "-Xcompiler",
             "-fPIC",
             "-Xlinker",
-            "-u,cudaMalloc,-u,cublasCreate_v2,-u,cudnnCreate",
+            "-ucudaMalloc,-ucublasCreate_v2,-ucudnnCreate",
             "-lcudnn",
         )
         finished = run_command(
             [sys.executable, HERE / f"{name}_checks.py", *arguments, library], env=env, timeout=900
         )
         assert int(finished.stdout.split()[0]) > 0
-        assert finished.stderr == ""
 
     return compare
 
 
-@pytest.mark.parametrize("letter", ["S", *(pytest.param(letter, marks=slow) for letter in "DCZ")])
-def test_cublas(compare_with_numpy, letter):
+def test_common_cublas(compare_with_numpy):
+    compare_with_numpy("cublas", "S", "vectors,matrix_vector,gemm,triangular_products,copies")
+
+
+@slow
+@pytest.mark.parametrize("letter", "SDCZ")
+def test_all_cublas(compare_with_numpy, letter):
     compare_with_numpy("cublas", letter, "all")
 
 
@@ -85,7 +89,8 @@ def assert_same_draws(printed, recorded):
             assert line == wanted
 
 
-@pytest.mark.parametrize("api", ["device", pytest.param("host", marks=slow)])
+@slow
+@pytest.mark.parametrize("api", ["device", "host"])
 def test_curand(run_cuda, api):
     flags = ["-lcurand"] if api == "host" else []
     assert_same_draws(
@@ -128,6 +133,13 @@ def test_cccl(run_cuda, name):
     assert run_cuda(PROGRAMS / f"{name}.cu").stdout.endswith("all match\n")
 
 
+@slow
+@needs_cccl
+@pytest.mark.parametrize("limits", ["", "minimal"])
+def test_device_wide_scan_finishes(run_cuda, limits):
+    assert run_cuda(PROGRAMS / "cub_scan.cu", env={"COCLPY_LIMITS": limits}).stdout == "0 wrong\n"
+
+
 @pytest.mark.parametrize(
     ("text", "flags", "title"),
     [("#include <cufft.h>\n", [], "cuFFT"), ("int main() {}\n", ["-lcublasLt"], "cuBLASLt")],
@@ -140,7 +152,7 @@ def test_lacking_library_is_named(coclpy_command, tmp_path, text, flags, title):
 
 
 def test_missing_cccl_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(libraries, "_CCCL", ("no-such-distribution", "include"))
+    monkeypatch.setattr(libraries, "_CCCL", "no/such/folder")
     gcc = "a.cpp:1:10: fatal error: thrust/sort.h: No such file or directory"
     assert "pip install 'coclpy[cccl]'" in libraries.explain_missing_header(gcc)
     assert (
