@@ -16,6 +16,8 @@ from coclpy.manifest import FormKind
 RUN_SECONDS = 600
 COMPILE_SECONDS = 600
 BLOCK = (64, 2, 2)
+# Blocks of these pass data through a fence and an atomic, which Oclgrind takes for a race.
+SYNCHRONISED_BY_FENCES = ("atomics/histogram_last_block",)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Oclgrind(Driver):
 
     def check(self, case, program):
         with tempfile.NamedTemporaryFile("r", errors="replace") as log:
-            options = ["--data-races", "--max-errors", "5", "--log", log.name]
+            options = ["--max-errors", "5", "--log", log.name]
+            options += [] if case.name in SYNCHRONISED_BY_FENCES else ["--data-races"]
             case.run(["oclgrind", *options, str(program)], self.env, RUN_SECONDS)
             if report := log.read().strip():
                 raise CaseError("\n".join(["Oclgrind objects", *report.splitlines()[:24]]))
