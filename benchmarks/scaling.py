@@ -1,6 +1,6 @@
 """How translation time and memory grow when a source becomes ten times as large.
 
-    python benchmarks/scaling.py [--size 200] [SHAPE ...]
+    python benchmarks/scaling.py [--size 100] [SHAPE ...]
 
 Each shape is translated at SIZE and at ten times SIZE, in a fresh process and with the cache off.
 Times are CPU seconds. A cost that grows linearly has a ratio of at most 10.
@@ -104,7 +104,7 @@ def measure(source: str) -> Cost:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(SHAPES))
-    parser.add_argument("--size", type=int, default=200, help="repeats in the smaller source")
+    parser.add_argument("--size", type=int, default=100, help="repeats in the smaller source")
     options = parser.parse_args()
     if unknown := set(options.shapes) - set(SHAPES):
         parser.error(f"no such shape: {', '.join(sorted(unknown))}")

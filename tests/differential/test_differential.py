@@ -16,6 +16,7 @@ def test_the_language(seeds):
     assert failures("language", seeds, ["default"]) == []
 
 
+# Seed 2 goes wrong on PoCL in the local form if clang is allowed to optimise it.
 @pytest.mark.parametrize("seeds", batches(quick=3, slow=50), ids=str)
 def test_warps_and_barriers(seeds):
     assert failures("warps", seeds, ["loops", "local"]) == []
