@@ -2,7 +2,6 @@
 
 python benchmarks/build_time.py [CASE or GROUP ...]     builds, with the translation cache off
 python benchmarks/build_time.py --rerun                 what a cached `coclpy run` adds
-python benchmarks/build_time.py --scaling               a source ten times as large
 """
 
 from __future__ import annotations
@@ -13,7 +12,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import NamedTuple
@@ -84,49 +83,15 @@ def time_rerun(scratch: Path) -> None:
     print(f"a cached run adds {cached - alone:.3f} s")
 
 
-def many_kernels(count: int) -> str:
-    """A file of kernels, each with a loop, a barrier and a shuffle."""
-    return "".join(
-        f"__global__ void kernel{number}(float *x, int n) {{ __shared__ float s[64]; float t = 0;"
-        f" for (int i = threadIdx.x; i < n; i += 64) t += x[i] * {number + 2};"
-        " s[threadIdx.x] = t; __syncthreads();"
-        " x[threadIdx.x] = __shfl_xor_sync(~0u, s[63 - threadIdx.x], 1); }\n"
-        for number in range(count)
-    )
-
-
-def long_kernel(count: int) -> str:
-    """One kernel of many branches and stores."""
-    steps = "".join(
-        f"if (t > x[i + {number}]) {{ t = t * x[i * {number + 2}] + 1; x[n + {number}] = t; }}\n"
-        for number in range(5 * count)
-    )
-    return f"__global__ void kernel(float *x, int n) {{ int i = threadIdx.x; float t = n;{steps} }}"
-
-
-def time_scaling(scratch: Path) -> None:
-    """Prints the cost of each shape of source at two sizes."""
-    shapes: list[Callable[[int], str]] = [many_kernels, long_kernel]
-    for shape in shapes:
-        for count in (40, 400):
-            source = scratch / "scaled.cu"
-            source.write_text(shape(count))
-            cost = measure([*COCLPY, "build", "-c", source, "-o", scratch / "scaled.o"], UNCACHED)
-            print(f"{shape.__name__:14}{count:5} {cost or 'failed'}", flush=True)
-
-
 def main() -> None:
     """Runs the measurement that the arguments choose."""
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("cases", nargs="*")
     parser.add_argument("--rerun", action="store_true")
-    parser.add_argument("--scaling", action="store_true")
     chosen = parser.parse_args()
     with scratch_dir() as scratch:
         if chosen.rerun:
             time_rerun(scratch)
-        elif chosen.scaling:
-            time_scaling(scratch)
         else:
             compare_builds(chosen.cases, scratch)
 
