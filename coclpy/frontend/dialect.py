@@ -35,6 +35,8 @@ LENIENT_FLAGS = (
 
 _MAX_ROUNDS = 40
 _WIDE_HEADER = re.compile(r"byte order mark detected in '(.+)', but encoding is not supported")
+# After a missing header, clang does not list the files that it read.
+_FAILED_INCLUDER = re.compile(r"^(.+?):\d+:\d+: fatal error: ", re.MULTILINE)
 
 # Code that knows of clang's CUDA takes __NVCC__ to promise nvcc's own extensions.
 _NVCC = re.compile(rb"\b__NVCC__\b")
@@ -53,6 +55,7 @@ def compile_leniently(command: Sequence[str], source: Source) -> Entry:
             edited = (
                 {name: Source.read(name) for name in _WIDE_HEADER.findall(str(error))}
                 or _answer_to_nvcc(error.inputs.files, shown)
+                or _answer_to_nvcc(_FAILED_INCLUDER.findall(str(error)), shown)
                 or repair_errors(str(error), shown)
             )
             if edited.items() <= shown.items():

@@ -25,3 +25,10 @@ int main() {
 
 def test_signed_overflow_wraps_on_the_host_as_on_the_device(run_cuda):
     assert run_cuda(SOURCE, "-O3").stdout == "equal\n"
+
+
+def test_a_header_may_fall_back_on_one_that_is_not_installed(coclpy_command, tmp_path):
+    (tmp_path / "platform.h").write_text("#ifndef __NVCC__\n#include <other/gpu.h>\n#endif\n")
+    (tmp_path / "app.cu").write_text('#include "platform.h"\n__global__ void nothing() {}\n')
+    coclpy_command("compile", "app.cu", "-o", "app.cl", cwd=tmp_path)
+    assert "__kernel void nothing" in (tmp_path / "app.cl").read_text()
