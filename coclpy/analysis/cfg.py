@@ -10,7 +10,18 @@ from coclpy.ir.nodes import Block, Function
 
 
 def reverse_postorder(entry: Block) -> list[Block]:
-    seen, order = {entry}, []
+    return _postorder(entry, set())[::-1]
+
+
+def reverse_postorder_within(blocks: list[Block]) -> list[Block]:
+    """Of the graph that has only these blocks."""
+    seen = {target for block in blocks for target in block.successors}.difference(blocks)
+    return [each for block in blocks if block not in seen for each in _postorder(block, seen)][::-1]
+
+
+def _postorder(entry: Block, seen: set[Block]) -> list[Block]:
+    seen.add(entry)
+    order = []
     stack = [(entry, entry.successors)]
     while stack:
         block, waiting = stack[-1]
@@ -20,7 +31,7 @@ def reverse_postorder(entry: Block) -> list[Block]:
         elif (successor := waiting.pop()) not in seen:
             seen.add(successor)
             stack.append((successor, successor.successors))
-    return order[::-1]
+    return order
 
 
 def reachable(

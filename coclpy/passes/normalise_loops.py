@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from coclpy.analysis.cfg import FlowGraph, reachable
+from coclpy.analysis.cfg import FlowGraph, reachable, reverse_postorder_within
 from coclpy.ir.builder import Builder, add_incoming
 from coclpy.ir.edit import join_edges, retarget
 from coclpy.ir.nodes import Block, Function, Instruction, Module, Undefined, constant
@@ -51,7 +51,7 @@ def _cycles(graph: FlowGraph, blocks: set[Block]) -> Iterator[set[Block]]:
     def sources(block: Block) -> set[Block]:
         return blocks.intersection(graph.predecessors[block])
 
-    for first in sorted(blocks, key=graph.position.__getitem__):
+    for first in reverse_postorder_within(sorted(blocks, key=graph.position.__getitem__)):
         if first in blocks:
             cycle = reachable([first], sources)
             blocks -= cycle
