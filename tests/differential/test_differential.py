@@ -16,6 +16,13 @@ def test_the_language(seeds):
     assert failures("language", seeds, ["default"]) == []
 
 
+@pytest.mark.parametrize(
+    "seed", [10806, 10809], ids=["local arrays and a uniform load", "nested tangles"]
+)
+def test_kernels_that_found_faults(seed):
+    assert failures("language", range(seed, seed + 1), ["default"]) == []
+
+
 # Seed 2 goes wrong on PoCL in the local form if clang is allowed to optimise it.
 @pytest.mark.parametrize("seeds", batches(quick=3, slow=50), ids=str)
 def test_warps_and_barriers(seeds):

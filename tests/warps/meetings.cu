@@ -62,17 +62,18 @@ __global__ void global_lock(int* out) {
   }
 }
 
-// Each thread waits for the one after it, the opposite of the order in which loops run them.
+// Each warp waits for the one after it, the opposite of the order in which loops run them. The same
+// between lanes hangs under nvcc.
 __global__ void relay(int* out) {
-  __shared__ volatile int baton[65];
-  int t = threadIdx.x;
-  baton[t] = 0;
-  if (t == 0) baton[64] = 1;
+  __shared__ volatile int baton[9];
+  int warp = threadIdx.x / 32;
+  baton[warp] = 0;
+  baton[8] = 1;
   __syncthreads();
-  while (baton[t + 1] == 0) {}
-  baton[t] = baton[t + 1] + 1;
+  while (baton[warp + 1] == 0) {}
+  baton[warp] = baton[warp + 1] + 1;
   __syncthreads();
-  out[t] = baton[t];
+  out[threadIdx.x] = baton[warp];
 }
 
 __global__ void barriers_by_warp(int* out) {
@@ -167,8 +168,8 @@ int main() {
   check("lock in a loop", out, 40, [](int) { return 120; });
   global_lock<<<3, 50>>>(out);
   check("global lock", out, 2, [](int i) { return i ? 0 : 300; });
-  relay<<<1, 64>>>(out);
-  check("relay", out, 64, [](int t) { return 65 - t; });
+  relay<<<1, 256>>>(out);
+  check("relay", out, 256, [](int t) { return 9 - t / 32; });
   barriers_by_warp<<<1, 96>>>(out);
   check("barriers by warp", out, 96, [](int t) {
     int sum = 0;

@@ -51,7 +51,8 @@ class Skeleton:
         stack: list[Value] = [
             each
             for each in self.block_of
-            if each not in self.facts.varying and (each.op == "phi" or each.targets)
+            if each not in self.facts.varying
+            and (each.op == "phi" or not self.facts.tails.issuperset(each.targets))
         ]
         steering: set[Value] = set()
         while stack:

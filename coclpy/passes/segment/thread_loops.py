@@ -74,6 +74,7 @@ class ThreadLoops:
         self._costs: dict[Value, int] = {}
 
     def open(self) -> ThreadLoop:
+        assert not (self.shares_arrays and self.copied), "shared arrays cannot outlive one loop"
         top, first, skipped, latch = (self.team.new_block() for _ in range(4))
         builders = [
             Builder(self.kernel, each, self.team.location) for each in (top, first, skipped)
