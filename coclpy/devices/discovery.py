@@ -10,6 +10,7 @@ import pyopencl as cl
 
 from coclpy.devices import embedded
 from coclpy.devices.capabilities import Capabilities, Driver, describe_device
+from coclpy.devices.pocl_target import name_unknown_processor
 from coclpy.errors import CoclpyError
 
 _NO_DEVICE = (
@@ -71,9 +72,12 @@ def _platforms() -> list[cl.Platform]:
 def _devices_of(platform: cl.Platform) -> list[Device]:
     """A platform may have none, or fail to say, as Mesa's Clover does."""
     try:
+        handles = platform.get_devices()
+        for handle in handles:
+            name_unknown_processor(handle)
         return [
             Device(handle, describe_device(handle), place, embedded.is_embedded(platform))
-            for place, handle in enumerate(platform.get_devices())
+            for place, handle in enumerate(handles)
             if handle.available and handle.compiler_available
         ]
     except cl.Error:

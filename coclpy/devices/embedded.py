@@ -68,11 +68,15 @@ def is_embedded(platform: cl.Platform) -> bool:
     """A platform starts with a pointer to its table of calls, which lies in the driver."""
     if not embedded_driver():
         return False
-    table = ctypes.c_void_p.from_address(platform.int_ptr)
+    table = ctypes.c_size_t.from_address(platform.int_ptr).value
+    return os.path.basename(library_holding(table)) == os.path.basename(embedded_driver())
+
+
+def library_holding(address: int) -> str:
+    """The path of the loaded library that the address lies in, or nothing."""
     library = (ctypes.c_char_p * 4)()
-    if not ctypes.CDLL(None).dladdr(table, library) or not library[0]:
-        return False
-    return os.path.basename(os.fsdecode(library[0])) == os.path.basename(embedded_driver())
+    is_found = ctypes.CDLL(None).dladdr(ctypes.c_void_p(address), library)
+    return os.fsdecode(library[0] or b"") if is_found else ""
 
 
 @functools.cache

@@ -9,6 +9,7 @@ from pyopencl.array import Array
 
 from coclpy.devices import Driver, choose_device, describe_device
 from coclpy.devices.embedded import provide_linker
+from coclpy.devices.pocl_target import name_unknown_processor
 from coclpy.jit import reports
 from coclpy.jit.memory import Place, new_buffer, upload
 from coclpy.jit.programs import ProgramCache
@@ -40,12 +41,12 @@ class Session:
     """One device in one context, whether coclpy made the context or the user did."""
 
     def __init__(self, context: cl.Context, device: cl.Device) -> None:
-
         self.context = context
         self.context_id: int = context.int_ptr
         self.capabilities = describe_device(device)
         if self.capabilities.driver is Driver.POCL:
             provide_linker()
+            name_unknown_processor(device)
         self.queue = cl.CommandQueue(context, device, cl.command_queue_properties.PROFILING_ENABLE)
         self.programs = ProgramCache(self.queue, self.capabilities)
         self.launch_lock = threading.RLock()

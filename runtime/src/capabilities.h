@@ -43,6 +43,8 @@ struct Capabilities {
 // The usable devices of a platform, with COCLPY_LIMITS, COCLPY_WARPS and COCLPY_MEMORY applied.
 std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform);
 
+void name_unknown_processor(const Capabilities& device);
+
 // The OpenCL build options that depend on the device alone.
 std::string device_options(const Capabilities& device);
 

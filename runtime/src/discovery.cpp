@@ -56,6 +56,7 @@ void add_platform(DeviceList& devices, const cl::Api& api, cl::Platform platform
                     device.place_in_platform);
   };
   for (Capabilities& device : describe_devices(api, platform)) {
+    name_unknown_processor(device);
     auto known = std::find_if(devices.begin(), devices.end(), [&](const Capabilities& other) {
       return identity(other) == identity(device);
     });

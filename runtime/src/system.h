@@ -12,6 +12,7 @@ namespace os {
 void* open_library(const std::string& path);
 void* open_opencl_loader();
 void* find_symbol(void* library, const char* name);
+bool is_in_a_library(const void* address);
 // The library that a tool such as Oclgrind has put in the place of OpenCL, or null.
 void* preloaded_opencl();
 // The driver libraries that the system's and the user's settings name.

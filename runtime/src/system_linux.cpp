@@ -139,6 +139,11 @@ void* open_opencl_loader() {
 
 void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
 
+bool is_in_a_library(const void* address) {
+  Dl_info library;
+  return dladdr(address, &library);
+}
+
 void* preloaded_opencl() {
   Dl_info library;
   void* entry = dlsym(RTLD_DEFAULT, "clGetPlatformIDs");
