@@ -106,5 +106,4 @@ def _emulated(device: Capabilities) -> Iterator[str]:
 def _inexact(device: Capabilities) -> Iterator[str]:
     if device.computes_f64_as_f32:
         yield "double is computed as float (COCLPY_FP64=float)"
-    if not device.keeps_subnormals:
-        yield "subnormal floats are flushed to zero"
+    yield from device.driver_faults()

@@ -84,6 +84,18 @@ class Capabilities:
     def has_independent_threads(self) -> bool:
         return self.has_vendor_extensions and self.driver is Driver.NVIDIA
 
+    def driver_faults(self) -> list[str]:
+        """The ways in which results can differ from CUDA's, and which coclpy cannot prevent."""
+        is_rusticl = self.driver is Driver.RUSTICL
+        is_old_rusticl = is_rusticl and self.driver_version.startswith("22.")
+        faults = {
+            "it may flush subnormal floats to zero": not self.keeps_subnormals,
+            "it ends a thread's loops after 65,535 iterations in all": is_rusticl and self.is_cpu,
+            "it takes the float x * 0 for 0, and x + 0 for x": is_old_rusticl,
+            "it compares a negative int wrongly once it is widened to 64 bits": is_old_rusticl,
+        }
+        return [fault for fault, applies in faults.items() if applies]
+
     def build_options(self) -> list[str]:
         """The OpenCL build options that depend on the device alone."""
         options = {
@@ -130,6 +142,9 @@ def _query(device: cl.Device) -> Capabilities:
     is_cpu, is_gpu = bool(kind & cl.device_type.CPU), bool(kind & cl.device_type.GPU)
     has_vendor_extensions = driver in (Driver.NVIDIA, Driver.INTEL, Driver.AMD)
     warps = WarpMode.NATIVE if is_gpu and has_vendor_extensions else WarpMode.LOCAL
+    # llvmpipe vectorises work-items itself, and would count all threads' loops against one limit.
+    if is_cpu and driver is not Driver.RUSTICL:
+        warps = WarpMode.LOOPS
     floats = device.single_fp_config
     return Capabilities(
         name=device.name.rstrip(),
@@ -148,7 +163,7 @@ def _query(device: cl.Device) -> Capabilities:
         max_work_group=device.max_work_group_size,
         max_work_items=tuple(device.max_work_item_sizes[:3]),
         memory=_memory_model(device, driver, extensions),
-        warps=WarpMode.LOOPS if is_cpu else warps,
+        warps=warps,
         has_vendor_extensions=has_vendor_extensions,
         has_f64="cl_khr_fp64" in extensions,
         has_atomics64=extensions >= _ATOMICS64,

@@ -48,6 +48,8 @@ class ProgramCache:
         if key not in self._built:
             with self._lock:
                 if key not in self._built:
+                    if not self._built:
+                        self._announce_driver_faults()
                     self._built[key] = self._build(text, entry, macros)
         return self._built[key]
 
@@ -78,6 +80,11 @@ class ProgramCache:
                 f"{device.name} has no double, so it is computed in software, exactly but slowly; "
                 "COCLPY_FP64=float trades that for float arithmetic"
             )
+
+    def _announce_driver_faults(self) -> None:
+        device = self._capabilities
+        if faults := "; ".join(device.driver_faults()):
+            _notice(f"results on {device.name} can differ from CUDA's: {faults}")
 
     def _passes_probe(self, text: str) -> bool:
         passes = np.zeros(1, np.uint32)

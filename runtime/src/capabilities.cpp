@@ -94,13 +94,15 @@ void read_features(Capabilities& device) {
   device.has_f64 = contains(extensions, "cl_khr_fp64");
   device.has_atomics64 = contains(extensions, "cl_khr_int64_base_atomics") &&
                          contains(extensions, "cl_khr_int64_extended_atomics");
-  device.divides_exactly =
-      query_device<cl::Bits>(device, cl::kDeviceSingleConfig) & cl::kExactDivideSqrt;
+  const auto floats = query_device<cl::Bits>(device, cl::kDeviceSingleConfig);
+  device.divides_exactly = floats & cl::kExactDivideSqrt;
+  device.keeps_subnormals = floats & cl::kSubnormals;
   device.has_vendor_extensions = device.driver == Driver::Nvidia ||
                                  device.driver == Driver::Intel || device.driver == Driver::Amd;
   device.memory = best_memory_model(device, extensions);
   device.warps = device.is_gpu && device.has_vendor_extensions ? WarpMode::Native : WarpMode::Local;
-  if (device.is_cpu) device.warps = WarpMode::Loops;
+  // llvmpipe vectorises work-items itself, and would count all threads' loops against one limit.
+  if (device.is_cpu && device.driver != Driver::Rusticl) device.warps = WarpMode::Loops;
 }
 
 void apply_minimal_limits(Capabilities& device) {
@@ -160,6 +162,19 @@ std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform plat
 
 bool computes_f64_as_f32(const Capabilities& device) {
   return !device.has_f64 && setting("COCLPY_FP64") == "float";
+}
+
+std::string driver_faults(const Capabilities& device) {
+  const bool is_rusticl = device.driver == Driver::Rusticl;
+  std::string faults;
+  const auto add = [&](const char* fault) { (faults += faults.empty() ? "" : "; ") += fault; };
+  if (!device.keeps_subnormals) add("it may flush subnormal floats to zero");
+  if (is_rusticl && device.is_cpu) add("it ends a thread's loops after 65,535 iterations in all");
+  if (is_rusticl && device.driver_version.rfind("22.", 0) == 0) {
+    add("it takes the float x * 0 for 0, and x + 0 for x");
+    add("it compares a negative int wrongly once it is widened to 64 bits");
+  }
+  return faults;
 }
 
 std::string device_options(const Capabilities& device) {

@@ -34,7 +34,7 @@ struct Capabilities {
 
   MemoryModel memory;
   WarpMode warps;  // What is wanted: native warps must still pass the probe.
-  bool has_vendor_extensions, has_f64, has_atomics64, divides_exactly;
+  bool has_vendor_extensions, has_f64, has_atomics64, divides_exactly, keeps_subnormals;
 
   bool is_simulator() const { return driver == Driver::Oclgrind; }
   bool has_addresses() const { return memory != MemoryModel::Buffers; }
@@ -42,6 +42,9 @@ struct Capabilities {
 
 // The usable devices of a platform, with COCLPY_LIMITS, COCLPY_WARPS and COCLPY_MEMORY applied.
 std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform);
+
+// The ways in which results can differ from CUDA's, and which coclpy cannot prevent.
+std::string driver_faults(const Capabilities& device);
 
 void name_unknown_processor(const Capabilities& device);
 

@@ -76,6 +76,7 @@ enum : Bits {
   kTypeCpu = 1 << 1,
   kTypeGpu = 1 << 2,
   kTypeAll = 0xFFFFFFFF,
+  kSubnormals = 1 << 0,
   kExactDivideSqrt = 1 << 7,
   kSvmCoarseBuffer = 1 << 0,
   kSvmFineBuffer = 1 << 1,

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 
 from coclpy import conformance
 from coclpy.cli import selftest
@@ -19,8 +20,9 @@ int main() {
   const auto devices = coclpy::visible_devices();
   if (devices.empty()) return 3;
   const auto& d = devices[0];
-  printf("%s|%s|%d|%d|%zu|%zu|%s\n", d.name.c_str(), d.platform_version.c_str(), int(d.memory),
-         int(d.warps), d.local_bytes, d.max_work_group, coclpy::device_options(d).c_str());
+  printf("%s|%s|%d|%d|%zu|%zu|%s|%s\n", d.name.c_str(), d.platform_version.c_str(), int(d.memory),
+         int(d.warps), d.local_bytes, d.max_work_group, coclpy::device_options(d).c_str(),
+         coclpy::driver_faults(d).c_str());
 }
 """
 SETTINGS = [
@@ -42,7 +44,8 @@ def pythons_view():
         return ""
     modes = list(MemoryModel).index(own.memory), list(WarpMode).index(own.warps)
     limits = own.local_bytes, own.max_work_group
-    fields = own.name, own.platform_version, *modes, *limits, " ".join(own.build_options())
+    lists = " ".join(own.build_options()), "; ".join(own.driver_faults())
+    fields = own.name, own.platform_version, *modes, *limits, *lists
     return "|".join(map(str, fields)) + "\n"
 
 
@@ -96,3 +99,16 @@ def test_selftest_outlives_crashes_and_hangs(tmp_path, monkeypatch, capsys):
 
     shutil.rmtree(tmp_path / "bad")
     assert selftest.main(["--report", str(path)]) == 0
+
+
+def test_a_drivers_faults_are_announced_once(run_command):
+    script = """
+import coclpy, numpy
+from coclpy.devices import Capabilities
+Capabilities.driver_faults = lambda device: ["it rounds", "it guesses"]
+module = coclpy.jit("__global__ void a(int* x) { *x = 1; } __global__ void b(int* x) { *x = 2; }")
+for kernel in (module.a, module.b):
+    kernel[1, 1](numpy.zeros(1, numpy.int32))
+"""
+    messages = run_command([sys.executable, "-c", script]).stderr
+    assert messages.count("can differ from CUDA's: it rounds; it guesses\n") == 1
