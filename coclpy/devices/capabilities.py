@@ -84,13 +84,16 @@ class Capabilities:
     def has_independent_threads(self) -> bool:
         return self.has_vendor_extensions and self.driver is Driver.NVIDIA
 
+    @property
+    def is_llvmpipe(self) -> bool:
+        return self.driver is Driver.RUSTICL and self.is_cpu
+
     def driver_faults(self) -> list[str]:
         """The ways in which results can differ from CUDA's, and which coclpy cannot prevent."""
-        is_rusticl = self.driver is Driver.RUSTICL
-        is_old_rusticl = is_rusticl and self.driver_version.startswith("22.")
+        is_old_rusticl = self.driver is Driver.RUSTICL and self.driver_version.startswith("22.")
         faults = {
             "it may flush subnormal floats to zero": not self.keeps_subnormals,
-            "it ends a thread's loops after 65,535 iterations in all": is_rusticl and self.is_cpu,
+            "it ends a thread's loops after 65,535 iterations in all": self.is_llvmpipe,
             "it takes the float x * 0 for 0, and x + 0 for x": is_old_rusticl,
             "it compares a negative int wrongly once it is widened to 64 bits": is_old_rusticl,
         }
@@ -102,6 +105,7 @@ class Capabilities:
             "-w": True,
             f"-DCOCLPY_{self.driver.name}": self.has_vendor_extensions,
             "-DCOCLPY_CPU": self.is_cpu,
+            "-DCOCLPY_LLVMPIPE": self.is_llvmpipe,
             # Oclgrind cannot run all that its optimiser makes, and PoCL's mistreats barriers.
             "-cl-opt-disable": self.driver is Driver.OCLGRIND
             or (self.driver is Driver.POCL and self.warps is not WarpMode.LOOPS),

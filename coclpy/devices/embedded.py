@@ -47,6 +47,8 @@ def offered_to_loader() -> Iterator[None]:
         if vendors.endswith(".icd"):
             with suppress(OSError, ValueError):
                 drivers += Path(vendors).read_text().splitlines()[:1]
+        else:
+            drivers.append(vendors)
         vendors = os.path.dirname(__file__)
     filenames = os.pathsep.join(filter(None, drivers)) or None
     _set_environment({"OCL_ICD_VENDORS": vendors, "OCL_ICD_FILENAMES": filenames})

@@ -58,8 +58,9 @@ def _attempt(call: Call, planner: Planner, plan: Plan) -> Arguments | None:
             return None
         raise
     promised = arguments.built.max_work_group
-    # NVIDIA promises 256 for every kernel, and then runs larger groups.
-    is_trusted = call.session.capabilities.driver is not Driver.NVIDIA
+    # NVIDIA promises 256 for every kernel, and llvmpipe 32, and then they run larger groups.
+    device = call.session.capabilities
+    is_trusted = device.driver is not Driver.NVIDIA and not device.is_llvmpipe
     if is_trusted and planner.limit_work_group(plan, promised):
         return None
     try:

@@ -102,7 +102,7 @@ void read_features(Capabilities& device) {
   device.memory = best_memory_model(device, extensions);
   device.warps = device.is_gpu && device.has_vendor_extensions ? WarpMode::Native : WarpMode::Local;
   // llvmpipe vectorises work-items itself, and would count all threads' loops against one limit.
-  if (device.is_cpu && device.driver != Driver::Rusticl) device.warps = WarpMode::Loops;
+  if (device.is_cpu && !device.is_llvmpipe()) device.warps = WarpMode::Loops;
 }
 
 void apply_minimal_limits(Capabilities& device) {
@@ -165,12 +165,11 @@ bool computes_f64_as_f32(const Capabilities& device) {
 }
 
 std::string driver_faults(const Capabilities& device) {
-  const bool is_rusticl = device.driver == Driver::Rusticl;
   std::string faults;
   const auto add = [&](const char* fault) { (faults += faults.empty() ? "" : "; ") += fault; };
   if (!device.keeps_subnormals) add("it may flush subnormal floats to zero");
-  if (is_rusticl && device.is_cpu) add("it ends a thread's loops after 65,535 iterations in all");
-  if (is_rusticl && device.driver_version.rfind("22.", 0) == 0) {
+  if (device.is_llvmpipe()) add("it ends a thread's loops after 65,535 iterations in all");
+  if (device.driver == Driver::Rusticl && device.driver_version.rfind("22.", 0) == 0) {
     add("it takes the float x * 0 for 0, and x + 0 for x");
     add("it compares a negative int wrongly once it is widened to 64 bits");
   }
@@ -184,6 +183,7 @@ std::string device_options(const Capabilities& device) {
   if (device.has_vendor_extensions && device.driver == Driver::Intel) options += " -DCOCLPY_INTEL";
   if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
+  if (device.is_llvmpipe()) options += " -DCOCLPY_LLVMPIPE";
   // Oclgrind cannot run all that its optimiser makes: llvm.abs, llvm.fshl, a switch on two bits.
   if (device.is_simulator()) options += " -cl-opt-disable -DCOCLPY_RACE_CHECKED";
   // In optimised code with barriers, PoCL can send every work-item down the first one's branch.

@@ -37,6 +37,7 @@ struct Capabilities {
   bool has_vendor_extensions, has_f64, has_atomics64, divides_exactly, keeps_subnormals;
 
   bool is_simulator() const { return driver == Driver::Oclgrind; }
+  bool is_llvmpipe() const { return driver == Driver::Rusticl && is_cpu; }
   bool has_addresses() const { return memory != MemoryModel::Buffers; }
 };
 

@@ -90,8 +90,8 @@ BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::str
   if (status == cl::kSuccess) kernel = api_.CreateKernel(program_, entry.c_str(), &status);
   if (kernel) {
     max_work_group = capabilities.max_work_group;
-    // NVIDIA answers 256 for every kernel, and then runs larger groups.
-    if (capabilities.driver != Driver::Nvidia)
+    // NVIDIA answers 256 for every kernel, and llvmpipe 32, and then they run larger groups.
+    if (capabilities.driver != Driver::Nvidia && !capabilities.is_llvmpipe())
       api_.GetKernelWorkGroupInfo(kernel, capabilities.id, cl::kKernelWorkGroupSize,
                                   sizeof max_work_group, &max_work_group, nullptr);
   } else if (is_essential) {
