@@ -1,11 +1,21 @@
-// The calls behind launches from a kernel, declared so that such a kernel is refused by name.
+// The runtime calls that kernels may make. Those behind a launch get the kernel refused by name.
 #ifndef __CUDA_DEVICE_RUNTIME_API_H__
 #define __CUDA_DEVICE_RUNTIME_API_H__
 
 #include "cuda_runtime_api.h"
 
 #if defined(__CUDA__)
+#include "coclpy/error_texts.h"
+
 extern "C" {
+
+__device__ __forceinline__ const char* cudaGetErrorName(cudaError_t error) {
+  return coclpy_errors::name_of(error);
+}
+
+__device__ __forceinline__ const char* cudaGetErrorString(cudaError_t error) {
+  return coclpy_errors::text_of(error);
+}
 
 __device__ cudaError_t __coclpy_unsupported_dynamic_parallelism();
 

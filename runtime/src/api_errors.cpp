@@ -1,13 +1,12 @@
 #include <utility>
 
+#include "coclpy/error_texts.h"
 #include "coclpy/interop.h"
 #include "runtime.h"
 
 using namespace coclpy;
 
 namespace {
-
-constexpr const char* kUnrecognised = "unrecognized error code";
 
 // An error that has stuck to the device outlasts cudaGetLastError.
 cudaError_t last_error_or_sticky(cudaError_t last) {
@@ -30,24 +29,6 @@ cudaError_t cudaPeekAtLastError() { return last_error_or_sticky(this_thread().la
 
 cudaError_t coclpyRecordError(cudaError_t error) { return record_error(error); }
 
-const char* cudaGetErrorName(cudaError_t error) {
-  switch (error) {
-    case cudaSuccess: return "cudaSuccess";
-#define COCLPY_ROW(name, driver_name, code, text) \
-  case code: return "cudaError" #name;
-#include "coclpy/error_list.h"
-#undef COCLPY_ROW
-    default: return kUnrecognised;
-  }
-}
+const char* cudaGetErrorName(cudaError_t error) { return coclpy_errors::name_of(error); }
 
-const char* cudaGetErrorString(cudaError_t error) {
-  switch (error) {
-    case cudaSuccess: return "no error";
-#define COCLPY_ROW(name, driver_name, code, text) \
-  case code: return text;
-#include "coclpy/error_list.h"
-#undef COCLPY_ROW
-    default: return kUnrecognised;
-  }
-}
+const char* cudaGetErrorString(cudaError_t error) { return coclpy_errors::text_of(error); }

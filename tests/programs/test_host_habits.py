@@ -32,3 +32,11 @@ def test_a_header_may_fall_back_on_one_that_is_not_installed(coclpy_command, tmp
     (tmp_path / "app.cu").write_text('#include "platform.h"\n__global__ void nothing() {}\n')
     coclpy_command("compile", "app.cu", "-o", "app.cl", cwd=tmp_path)
     assert "__kernel void nothing" in (tmp_path / "app.cl").read_text()
+
+
+def test_thrusts_zip_iterator_brings_its_tuple(coclpy_command, tmp_path):
+    (tmp_path / "app.cu").write_text(
+        "#include <thrust/iterator/zip_iterator.h>\n"
+        "__global__ void second(thrust::tuple<int, int> two, int* x) { *x = thrust::get<1>(two); }"
+    )
+    assert "__kernel void second" in coclpy_command("compile", tmp_path / "app.cu").stdout

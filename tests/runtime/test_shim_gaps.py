@@ -46,3 +46,18 @@ def test_the_host_headers_are_plain_c(run_command, tmp_path):
     (tmp_path / "a.c").write_text("".join(f"#include <{name}>\n" for name in names))
     flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{INCLUDE_DIR}"]
     assert run_command(["cc", *flags, tmp_path / "a.c"]).stderr == ""
+
+
+def test_kernels_can_name_errors(run_cuda):
+    source = r"""
+#include <cstdio>
+__global__ void explain(cudaError_t error) {
+  printf("%s: %s\n", cudaGetErrorName(error), cudaGetErrorString(error));
+}
+int main() {
+  const char* (*on_host)(cudaError_t) = cudaGetErrorString;
+  explain<<<1, 1>>>(cudaErrorInvalidValue);
+  puts(on_host(cudaDeviceSynchronize()));
+}
+"""
+    assert run_cuda(source).stdout == "cudaErrorInvalidValue: invalid argument\nno error\n"
