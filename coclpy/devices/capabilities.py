@@ -93,7 +93,10 @@ class Capabilities:
         is_old_rusticl = self.driver is Driver.RUSTICL and self.driver_version.startswith("22.")
         faults = {
             "it may flush subnormal floats to zero": not self.keeps_subnormals,
-            "it ends a thread's loops after 65,535 iterations in all": self.is_llvmpipe,
+            "it ends a block's loops after 65,535 iterations in all": self.is_llvmpipe,
+            "some kernels go wrong on it unless COCLPY_WARPS=loops": (
+                self.is_llvmpipe and self.warps is not WarpMode.LOOPS
+            ),
             "it takes the float x * 0 for 0, and x + 0 for x": is_old_rusticl,
             "it compares a negative int wrongly once it is widened to 64 bits": is_old_rusticl,
         }
@@ -146,9 +149,6 @@ def _query(device: cl.Device) -> Capabilities:
     is_cpu, is_gpu = bool(kind & cl.device_type.CPU), bool(kind & cl.device_type.GPU)
     has_vendor_extensions = driver in (Driver.NVIDIA, Driver.INTEL, Driver.AMD)
     warps = WarpMode.NATIVE if is_gpu and has_vendor_extensions else WarpMode.LOCAL
-    # llvmpipe vectorises work-items itself, and would count all threads' loops against one limit.
-    if is_cpu and driver is not Driver.RUSTICL:
-        warps = WarpMode.LOOPS
     floats = device.single_fp_config
     return Capabilities(
         name=device.name.rstrip(),
@@ -167,7 +167,7 @@ def _query(device: cl.Device) -> Capabilities:
         max_work_group=device.max_work_group_size,
         max_work_items=tuple(device.max_work_item_sizes[:3]),
         memory=_memory_model(device, driver, extensions),
-        warps=warps,
+        warps=WarpMode.LOOPS if is_cpu else warps,
         has_vendor_extensions=has_vendor_extensions,
         has_f64="cl_khr_fp64" in extensions,
         has_atomics64=extensions >= _ATOMICS64,

@@ -101,8 +101,7 @@ void read_features(Capabilities& device) {
                                  device.driver == Driver::Intel || device.driver == Driver::Amd;
   device.memory = best_memory_model(device, extensions);
   device.warps = device.is_gpu && device.has_vendor_extensions ? WarpMode::Native : WarpMode::Local;
-  // llvmpipe vectorises work-items itself, and would count all threads' loops against one limit.
-  if (device.is_cpu && !device.is_llvmpipe()) device.warps = WarpMode::Loops;
+  if (device.is_cpu) device.warps = WarpMode::Loops;
 }
 
 void apply_minimal_limits(Capabilities& device) {
@@ -168,7 +167,9 @@ std::string driver_faults(const Capabilities& device) {
   std::string faults;
   const auto add = [&](const char* fault) { (faults += faults.empty() ? "" : "; ") += fault; };
   if (!device.keeps_subnormals) add("it may flush subnormal floats to zero");
-  if (device.is_llvmpipe()) add("it ends a thread's loops after 65,535 iterations in all");
+  if (device.is_llvmpipe()) add("it ends a block's loops after 65,535 iterations in all");
+  if (device.is_llvmpipe() && device.warps != WarpMode::Loops)
+    add("some kernels go wrong on it unless COCLPY_WARPS=loops");
   if (device.driver == Driver::Rusticl && device.driver_version.rfind("22.", 0) == 0) {
     add("it takes the float x * 0 for 0, and x + 0 for x");
     add("it compares a negative int wrongly once it is widened to 64 bits");
