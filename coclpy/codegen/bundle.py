@@ -110,6 +110,8 @@ class BundleWriter:
             code[-1] = f"#if COCLPY_WORKERS == 1\n{variant}#else\n{code[-1]}#endif\n"
             rows.append(form.for_one_worker.exchange_rows)
         preamble = f"#define FORM_{form.kind.name}\n{NO_CONTRACTION}"
+        if any(each.is_splittable for each in kernel.forms):
+            preamble = f"#define THREADS_NEVER_MEET\n{preamble}"
         texts = [preamble, *helpers_for("".join(code), portable=True), *code]
         arguments = [self._argument(kernel.source, each) for each in form.function.arguments]
         return Form(
