@@ -169,3 +169,9 @@ def test_damaged_text_is_read_or_refused(count):
 def test_limits(text):
     with pytest.raises(CompileError, match="cannot read the LLVM IR"):
         parse_module(text)
+
+
+def test_float_index_refuses_its_kernel():
+    body = "  %q = getelementptr i8, ptr %p, i64 %f\n  ret void"
+    module = parse_module(f"define ptx_kernel void @k(ptr %p, float %f) {{\n{body}\n}}\n")
+    assert "unsupported_an_index_that_is_not_an_integer" in format_module(module)

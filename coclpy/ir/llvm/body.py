@@ -245,6 +245,8 @@ class BodyReader:
         pointer, *indices = operands
         if any(isinstance(each.type, Vector) for each in operands):
             raise Unreadable("a vector of addresses")
+        if not all(isinstance(each.type, Int) for each in indices):
+            raise Unreadable("an index that is not an integer")
         type_: Type = Array(statement.subject, 0)
         total = 0
         for index in indices:
