@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import atexit
 import fcntl
+import functools
+import grp
 import os
+import pwd
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,11 +65,25 @@ def scratch_dir() -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+@functools.cache
 def lasting_scratch_dir() -> Path:
     """A private folder that is removed when Python exits."""
     folder = Path(tempfile.mkdtemp(prefix="coclpy-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
+
+
+def is_private(status: os.stat_result) -> bool:
+    """Whether a file or folder is this user's, and no other can write to it."""
+    if status.st_uid != os.geteuid() or status.st_mode & stat.S_IWOTH:
+        return False
+    if not status.st_mode & stat.S_IWGRP:
+        return True
+    # Many systems give each user a group of their own, and let it write by default.
+    with suppress(KeyError):
+        group, user = grp.getgrgid(status.st_gid), pwd.getpwuid(status.st_uid).pw_name
+        return status.st_uid != 0 and {group.gr_name, *group.gr_mem} == {user}
+    return False
 
 
 @contextmanager

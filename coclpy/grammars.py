@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-import sys
+import json
 from pathlib import Path
 from typing import Any
 
+import lark
 from lark import Lark, Transformer
+from lark.grammar import Rule
+from lark.lexer import TerminalDef
 
-from coclpy.cache import lasting_build_dir
+from coclpy import cache
 
 
 def load_grammar(beside: str, rules: Transformer[Any, Any]) -> Lark:
     """The parser of the grammar.lark next to the module file `beside`."""
     path = Path(beside).with_name("grammar.lark")
-    # The tables are a pickle, so they stay out of lark's default, the shared temporary folder.
-    folder = lasting_build_dir()
-    tables = folder and str(folder / f"{path.parent.name}-grammar.{sys.implementation.cache_tag}")
     grammar = path.read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=rules, cache=tables or False)
+
+    # lark's own cache is a pickle. These are the tables that its stand-alone parsers hold.
+    def tables() -> bytes:
+        parser = Lark(grammar, parser="lalr", lexer="basic")
+        return json.dumps(parser.memo_serialize([TerminalDef, Rule]), default=list).encode()
+
+    stored = cache.remembered(str(path), cache.make_key(grammar, lark.__version__), tables)
+    data, memo = json.loads(stored, object_pairs_hook=_with_number_keys)
+    parser: Lark = Lark._load_from_dict(data, memo, transformer=rules)  # type: ignore[no-untyped-call]
+    return parser
+
+
+def _with_number_keys(pairs: list[tuple[str, object]]) -> dict[str | int, object]:
+    return {int(key) if key.isdecimal() else key: value for key, value in pairs}

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
@@ -40,11 +40,11 @@ class Finished(NamedTuple):
         return self
 
 
-def run(command: Sequence[str]) -> Finished:
+def run(command: Sequence[str], variables: Mapping[str, str] | None = None) -> Finished:
     """Runs a program with no shell and no input, and collects what it prints."""
     if echo_commands:
         print("#$", shlex.join(command), file=sys.stderr)
-    with _start(command) as process:
+    with _start(command, {**os.environ, **(variables or {})}) as process:
         try:
             output, messages = process.communicate()
         finally:
@@ -54,13 +54,17 @@ def run(command: Sequence[str]) -> Finished:
     return Finished(process.returncode, output, messages.decode(errors="replace"))
 
 
-def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+def _start(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     with _lock:
         if _stopping.is_set():
             raise CoclpyError("interrupted")
         try:
             process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=environment,
             )
         except OSError as error:
             raise CoclpyError(f"cannot run {command[0]}: {error.strerror}") from error

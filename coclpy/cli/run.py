@@ -21,12 +21,6 @@ The exit status is the program's, and only the program writes to standard output
 
 Other options are those of coclpy-nvcc."""
 
-# These choose the compilers, and what they read.
-_ENVIRONMENT = (
-    *("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"),
-    *("COCLPY_CLANG", "COCLPY_VERIFY"),
-)
-
 
 def main(arguments: list[str]) -> int:
     """Runs the program. Returns only under `--check` or `--help`."""
@@ -54,7 +48,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _find_or_build(words: list[str]) -> Entry:
-    settings = [os.getcwd(), *map(os.environ.get, _ENVIRONMENT)]
+    settings = [os.getcwd(), os.environ.get("PATH"), cache.compiler_environment()]
     key = cache.make_key("program", words, settings, sys.prefix, cache.compiler_fingerprint())
     if program := cache.load(key):
         return program

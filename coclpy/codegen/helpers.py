@@ -8,13 +8,10 @@ the definition of those names. A definition follows the ones that it names.
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-import jinja2
-
-from coclpy.cache import lasting_build_dir
+from coclpy.cache import compiler_fingerprint, remembered
 from coclpy.codegen.formulas import formulas
 from coclpy.resources import TEMPLATE_DIR
 
@@ -43,19 +40,10 @@ def _catalogue() -> list[tuple[re.Pattern[str], str]]:
     return catalogue
 
 
-class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """A full disk only makes the next run slower."""
+def _render(template: str, portable: bool) -> bytes:
+    import jinja2  # Slow to import, and needed only until the text is kept.
 
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    folder = lasting_build_dir()
     environment = jinja2.Environment(
-        bytecode_cache=_CompiledTemplates(str(folder)) if folder else None,
         loader=jinja2.FileSystemLoader(TEMPLATE_DIR),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -63,12 +51,14 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters["formulas"] = formulas
-    return environment
+    return environment.get_template(template).render(portable=portable).encode()
 
 
 @cache
 def _definitions(template: str, portable: bool) -> dict[str, Helper]:
-    pieces = _HEADING.split(_environment().get_template(template).render(portable=portable))
+    name = f"{template} {portable}"
+    rendered = remembered(name, compiler_fingerprint(), lambda: _render(template, portable))
+    pieces = _HEADING.split(rendered.decode())
     definitions = {}
     for names, text in zip(pieces[1::2], pieces[2::2], strict=True):
         helper = Helper(text.strip("\n") + "\n\n", _names_in(text))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from coclpy.driver.host_compiler import find_host_compiler, write_objects
 from coclpy.driver.objects import compile_objects
 from coclpy.driver.request import RUNTIME_NAMES, Language, Request
 from coclpy.files import scratch_dir
+
+_PLAIN_FLAG = re.compile(r"-[Ogmw].*|-W[\w=+-]*|-f(?!use-ld|profile)[\w=,-]+|-pg|-pthread")
+_SYSTEM_NAMES = ("m", "c", "dl", "rt", "pthread", "stdc++", "gomp")
 
 
 def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
@@ -39,7 +43,7 @@ def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
         linked = output.read_bytes()
     messages = "".join(entry.messages for entry in objects) + finished.messages
     files_read = (*_linker_inputs(request, (".a", ".so")), *request.options_files)
-    read = Inputs(files_read, tuple(request.library_dirs))
+    read = Inputs(files_read, complete=_links_only_sources(request))
     inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), read)
     return Entry(linked, messages, inputs)
 
@@ -60,6 +64,20 @@ def library_archive(name: str) -> Path:
         f"coclpy-{name.removesuffix('_static')}",
         cache.compiler_fingerprint(),
         lambda: compile_objects(request.inputs, request),
+    )
+
+
+def _links_only_sources(request: Request) -> bool:
+    """Any other link may read scripts, thin archives and more, and is quick enough to repeat."""
+    return (
+        not (request.linker_flags or request.library_dirs or request.host_compiler)
+        and not os.environ.get("LIBRARY_PATH")
+        and all(file.language is not Language.LINKER for file in request.inputs)
+        and all(map(_PLAIN_FLAG.fullmatch, request.host_flags))
+        and all(
+            name in RUNTIME_NAMES + _SYSTEM_NAMES or libraries.is_provided(name)
+            for name in request.libraries
+        )
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
 from pathlib import Path
 
-from coclpy import processes
+from coclpy import cache, processes
 from coclpy.cache import Entry
 from coclpy.driver import device_link
 from coclpy.driver.elf import replace_section
@@ -42,11 +42,16 @@ def compile_objects(sources: Sequence[Input], request: Request) -> list[Entry]:
 
 
 def preprocess(source: Input, request: Request) -> Entry:
-    """The host side of a source after the preprocessor."""
+    """A source after the preprocessor: as with nvcc, the device side of CUDA."""
     if source.language is not Language.CUDA:
         return _run_host_compiler(source, request, "-E")
     text = Source.read(source.path)
-    return _run_clang_on_host(text, options_for(text, request), request, ["-E"])
+    options = options_for(text, request)
+    device = clang.run_clang(text, options, clang.device_side(options), ["-E"])
+    host = _run_clang_on_host(text, options, request, ["-E"])
+    # A compiler cache goes by this text, so it has to change with either side.
+    digest = f"#pragma coclpy host_side {cache.make_key(host.data)}\n".encode()
+    return Entry(device.data + digest, host.messages, host.inputs.merge(device.inputs))
 
 
 def options_for(source: Source, request: Request) -> CompileOptions:
@@ -148,4 +153,4 @@ def _run_host_compiler(source: Input, request: Request, action: str) -> Entry:
     if request.standard and source.language is Language.CXX:
         command.append(f"-std={request.standard}")
     command += [*request.host_flags, action, "-x", source.language.value]
-    return compile_cached(command, text, request.options.include_dirs)
+    return compile_cached(command, text)

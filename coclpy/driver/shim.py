@@ -10,7 +10,7 @@ from pathlib import Path
 from coclpy import cache, processes
 from coclpy.cache import Entry, Inputs
 from coclpy.driver.host_compiler import compile_text, find_host_compiler, make_archive
-from coclpy.files import locked, write_output
+from coclpy.files import write_output
 from coclpy.frontend.compilation import compile_once
 from coclpy.frontend.sources import Source, c_string
 from coclpy.frontend.toolchain import package_dir
@@ -81,24 +81,13 @@ def prebuild(package: str) -> None:
 
 def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Entry]]) -> Path:
     """`lib<name>.a` in the build folder, made again if `key` or a file behind it has changed."""
-    archive = cache.build_dir() / f"lib{name}.a"
-    record = archive.with_suffix(".record")
 
-    def is_current() -> bool:
-        entry = cache.read_entry(record)
-        return entry is not None and entry.data == (key + cache.stamp([archive])).encode()
+    def make() -> Entry:
+        objects = compile_objects()
+        inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), Inputs())
+        return Entry(make_archive([entry.data for entry in objects]), inputs=inputs)
 
-    if is_current():
-        return archive
-    with locked(archive.with_suffix(".lock")):
-        if not is_current():
-            started = time.time()
-            objects = compile_objects()
-            write_output(archive, make_archive([entry.data for entry in objects]))
-            inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), Inputs())
-            state = (key + cache.stamp([archive])).encode()
-            cache.write_entry(record, Entry(state, inputs=inputs), started)
-    return archive
+    return cache.kept_file(cache.build_dir() / f"lib{name}.a", key, make)
 
 
 def embedded_driver() -> str:

@@ -23,9 +23,7 @@ def toolkit_dir() -> Path:
     """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
     root = cache.lasting_build_dir()
     if root is None:
-        raise CoclpyError(
-            f"cannot write {cache.cache_dir()}; set COCLPY_CACHE_DIR to another folder"
-        )
+        raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
     for folder in ("bin", "lib64", "nvvm/libdevice"):
         (root / folder).mkdir(parents=True, exist_ok=True)
     if (root / "include").resolve() != INCLUDE_DIR:

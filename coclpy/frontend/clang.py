@@ -46,7 +46,7 @@ def device_ir(source: Source | Path, options: CompileOptions | None = None) -> s
 def compile_device(source: Source | Path, options: CompileOptions) -> Entry:
     """`device_ir`, with the files that it was made from."""
     source = source if isinstance(source, Source) else Source.read(source)
-    entry = run_clang(source, options, _device_side(options), ["-S", "-emit-llvm"])
+    entry = run_clang(source, options, device_side(options), ["-S", "-emit-llvm"])
     return entry._replace(data=_unify_static_names(entry.data)) if options.relocatable else entry
 
 
@@ -79,7 +79,7 @@ def run_clang(
                 raise
         return compile_leniently([*base, *prelude_flags(base, afresh=True), *rest], source)
 
-    return compile_cached([*base, *rest], source, options.include_dirs, compile_source)
+    return compile_cached([*base, *rest], source, compile_source)
 
 
 def _unify_static_names(module: bytes) -> bytes:
@@ -90,7 +90,7 @@ def _unify_static_names(module: bytes) -> bytes:
     return module
 
 
-def _device_side(options: CompileOptions) -> list[str]:
+def device_side(options: CompileOptions) -> list[str]:
     flags = [*_DEVICE_SIDE, f"-ffp-contract={'fast' if options.contract else 'off'}"]
     if options.fast_math:
         flags.append("-fapprox-func")

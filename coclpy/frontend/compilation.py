@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,10 +15,22 @@ from coclpy.errors import ToolError
 from coclpy.files import scratch_dir
 from coclpy.frontend.depfiles import depfile_flags, read_depfile
 from coclpy.frontend.sources import Source, input_flags
+from coclpy.frontend.toolchain import is_system_header, search_dirs
 
 Compile = Callable[[Sequence[str], Source], Entry]
 
 _NO_INPUTS = Inputs()
+
+# Wrappers such as `FMT_HAS_INCLUDE(<x>)` match too.
+_SOUGHT_HEADER = re.compile(rb'_(?:has_include|HAS_INCLUDE)\w*\s*\(\s*[<"]([^>"\n\0]+)')
+_COMPUTED_HEADER = re.compile(rb'__has_include(?:_next)?\s*\(\s*[^<"\s]')
+# Words that bring in the time, or a file that no compiler lists or that no `#include` finds.
+_UNLISTED_INPUT = (b"__DATE__", b"__TIME__", b"__TIMESTAMP__", b".incbin", b"__has_embed")
+_UNLISTED_DIRECTIVE = (re.compile(rb'\.include\s*\\?"'), re.compile(rb"#[ \t]*embed\b"))
+_UNLISTED_FLAG = re.compile(
+    r"@|-B|-Wa,|-Xassembler|--?specs|--config|-m\w+=native"
+    r"|-f((pass-)?plugin|profile-(\w+-)?use|auto-profile|branch-probabilities|[\w-]+list=)"
+)
 
 
 class RejectedError(ToolError):
@@ -49,24 +63,41 @@ def _inputs(source: Source, depfile: Path, scratch: Path) -> Inputs:
 
 
 def compile_cached(
-    command: Sequence[str],
-    source: Source,
-    include_dirs: Sequence[str],
-    compile_source: Compile = compile_once,
+    command: Sequence[str], source: Source, compile_source: Compile = compile_once
 ) -> Entry:
     """`compile_source`, from the cache if nothing that it read has changed."""
-    surroundings = os.getcwd(), header_environment(), cache.stamp(command[:1])
-    key = cache.make_key(command, surroundings, source.name, source.text)
+    surroundings = os.getcwd(), cache.compiler_environment(), cache.stamp(command[:1])
+    key = cache.make_key(command, surroundings, _front_end(), source.name, source.text)
     if entry := cache.load(key):
         return entry
     started = time.time()
-    entry = compile_source(command, source)
-    folders = (os.path.dirname(source.name) or ".", *include_dirs)
-    entry = entry._replace(inputs=entry.inputs._replace(search_dirs=folders))
+    entry = with_all_inputs(compile_source(command, source), command, source)
+    if any(map(_UNLISTED_FLAG.match, command)):
+        entry = entry._replace(inputs=entry.inputs._replace(complete=False))
     cache.store(key, entry, started)
     return entry
 
 
-def header_environment() -> list[str | None]:
-    """The environment variables that change what gcc and clang read."""
-    return [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")]
+def with_all_inputs(entry: Entry, command: Sequence[str], source: Source) -> Entry:
+    """Adds what a compiler's list of files leaves out: where it looked, and what it missed."""
+    texts = {file: Path(file).read_bytes() for file in entry.inputs.files if os.path.isfile(file)}
+    texts |= {source.name: source.text, "": os.fsencode("\n".join(command))}
+    sought = {os.fsdecode(name) for text in texts.values() for name in _SOUGHT_HEADER.findall(text)}
+    folders = (".", os.path.dirname(source.name) or ".", *search_dirs(command))
+    is_garbled = "\N{REPLACEMENT CHARACTER}" in "".join(folders)
+    complete = not is_garbled and not any(map(_hides_inputs, texts, texts.values()))
+    return entry._replace(inputs=entry.inputs.merge(Inputs((), folders, tuple(sought), complete)))
+
+
+def _hides_inputs(name: str, text: bytes) -> bool:
+    return (
+        any(word in text for word in _UNLISTED_INPUT)
+        or any(directive.search(text) for directive in _UNLISTED_DIRECTIVE)
+        or (not is_system_header(name) and _COMPUTED_HEADER.search(text) is not None)
+    )
+
+
+@functools.cache
+def _front_end() -> str:
+    """Our repairs to a source are among its inputs."""
+    return cache.folder_stamp(Path(__file__).parent)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from coclpy import cache
 from coclpy.errors import CoclpyError, ToolError
-from coclpy.files import locked, write_output
-from coclpy.frontend.compilation import compile_once, header_environment
+from coclpy.frontend.compilation import compile_once, with_all_inputs
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
@@ -40,28 +38,18 @@ def prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
 
 def _current_header(command: Sequence[str], afresh: bool) -> Path:
     folder = cache.build_dir() / "precompiled"
-    folder.mkdir(exist_ok=True)
-    key = cache.make_key(command, cache.stamp(command[:1]), header_environment())
-    header = folder / f"{key}.pch"
-    if afresh or not _is_current(header):
-        with locked(header.with_suffix(".lock")):
-            if afresh or not _is_current(header):
-                _precompile(command, header)
-                _forget_oldest(folder)
-    return header
+    folder.mkdir(mode=0o700, exist_ok=True)
+    key = cache.make_key(command, cache.stamp(command[:1]), cache.compiler_environment())
+    if afresh:
+        (folder / f"{key}.record").unlink(missing_ok=True)
 
+    def precompile() -> cache.Entry:
+        _forget_oldest(folder)
+        source = Source.read(_PRELUDE)
+        entry = compile_once([*command, *_EMIT, "-x", "cuda"], source)
+        return with_all_inputs(entry, [*command, "-x", "cuda"], source)
 
-def _is_current(header: Path) -> bool:
-    record = cache.read_entry(header.with_suffix(".record"))
-    return record is not None and record.data == cache.stamp([header]).encode()
-
-
-def _precompile(command: Sequence[str], header: Path) -> None:
-    started = time.time()
-    entry = compile_once([*command, *_EMIT, "-x", "cuda"], Source.read(_PRELUDE))
-    write_output(header, entry.data)
-    record = cache.Entry(cache.stamp([header]).encode(), inputs=entry.inputs)
-    cache.write_entry(header.with_suffix(".record"), record, started)
+    return cache.kept_file(folder / f"{key}.pch", key, precompile)
 
 
 def _forget_oldest(folder: Path) -> None:

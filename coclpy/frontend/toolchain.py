@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import importlib.util
 import os
+import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from coclpy import processes
@@ -76,6 +78,14 @@ def standard_library_flags(compiler: str) -> tuple[str, ...]:
     if not os.path.exists(os.path.join(folder, "crtbegin.o")):
         return ()
     return f"--gcc-install-dir={folder}", f"-idirafter{folder}/include"
+
+
+def search_dirs(command: Sequence[str]) -> list[str]:
+    """Where gcc or clang looks for headers under `command`, whether the folders exist or not."""
+    report = processes.run([*command, "-E", "-v", os.devnull], {"LC_ALL": "C"}).messages
+    listing = report.partition('#include "..." search')[2].partition("End of search list")[0]
+    absent = re.findall(r'^ignoring nonexistent directory "(.*)"$', report, re.MULTILINE)
+    return [*re.findall(r"^ (.+)$", listing, re.MULTILINE), *absent]
 
 
 def is_system_header(path: str) -> bool:
