@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coclpy.errors import CoclpyError, CompileError
     from coclpy.jit.compilation import Translation, translate
+    from coclpy.jit.device_arrays import empty, to_device, zeros
     from coclpy.jit.elementwise import ElementwiseKernel
     from coclpy.jit.errors import ArgumentError, LaunchError
     from coclpy.jit.fronts import RawKernel, RawModule, SourceModule
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from coclpy.jit.modules import Module
     from coclpy.jit.sessions import default_stream, set_device
     from coclpy.jit.signatures import Signature
-    from coclpy.jit.streams import Event, Stream, benchmark, empty, synchronize, to_device, zeros
+    from coclpy.jit.streams import Event, Stream, benchmark, synchronize
     from coclpy.jit.variables import Variable, address_of
 
 _HOMES = {
@@ -36,7 +37,8 @@ _HOMES = {
     "jit.modules": ("Module",),
     "jit.sessions": ("default_stream", "set_device"),
     "jit.signatures": ("Signature",),
-    "jit.streams": ("Event", "Stream", "benchmark", "empty", "synchronize", "to_device", "zeros"),
+    "jit.streams": ("Event", "Stream", "benchmark", "synchronize"),
+    "jit.device_arrays": ("empty", "to_device", "zeros"),
     "jit.variables": ("Variable", "address_of"),
 }
 

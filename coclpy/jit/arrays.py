@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from pyopencl.array import Array
 from coclpy.jit.cuda_types import DType, Scalar, innermost, leaves, same_layout, uniform_part
 from coclpy.jit.errors import ArgumentError
 from coclpy.jit.memory import Place, upload
-from coclpy.jit.packing import PointerSlot, describe
+from coclpy.jit.packing import PointerSlot, describe, refuse_mask
 
 HostArray = np.ndarray[Any, Any]
 
@@ -20,6 +21,7 @@ HostArray = np.ndarray[Any, Any]
 def as_host_array(value: Any, label: str) -> HostArray:
     """A NumPy view, never a copy, of a tensor or of anything else that exports its memory."""
     if isinstance(value, np.ndarray):
+        refuse_mask(value, label)
         return value
     if hasattr(value, "__dlpack__"):
         try:
@@ -171,17 +173,24 @@ def _overlapping(spans: list[_Span]) -> list[list[_Span]]:
     return groups
 
 
-class _HostRange:
-    """Memory that may span several arrays, so that no one of them can export it."""
-
-    def __init__(self, start: int, end: int) -> None:
-        self.__array_interface__ = {
-            "version": 3,
-            "data": (start, False),
-            "shape": (end - start,),
-            "typestr": "|u1",
-        }
-
-
 def _host_bytes(start: int, end: int) -> HostArray:
-    return np.asarray(_HostRange(start, end))
+    """Memory that may span several arrays, so that no one of them can export it."""
+    return host_view(start, (end - start,), np.dtype(np.uint8))
+
+
+def host_view(
+    address: int, shape: tuple[int, ...], dtype: DType, strides: tuple[int, ...] | None = None
+) -> HostArray:
+    """A NumPy array at an address."""
+    layout = {"shape": shape, "strides": strides, "typestr": f"|V{dtype.itemsize}"}
+    exported = SimpleNamespace(__array_interface__={"data": (address, False), **layout})
+    return np.asarray(exported).view(dtype)
+
+
+def span_of(array: Array) -> tuple[int, int]:
+    """The offset and the count of the bytes in its buffer that an array's elements lie among."""
+    if not array.size:
+        return 0, 0
+    reach = [(n - 1) * step for n, step in zip(array.shape, array.strides, strict=True)]
+    start = array.offset + sum(step for step in reach if step < 0)
+    return start, sum(map(abs, reach)) + array.dtype.itemsize

@@ -11,10 +11,11 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.jit import elementwise_source, sessions, streams
+from coclpy.jit import elementwise_source, sessions
 from coclpy.jit.arrays import as_host_array
 from coclpy.jit.configuration import MAX_GRID, as_stream
 from coclpy.jit.cuda_types import DType
+from coclpy.jit.device_arrays import adopted, empty
 from coclpy.jit.elementwise_source import C_TYPES, Access, Declared, Operand, Snippets, geometry
 from coclpy.jit.errors import ArgumentError
 from coclpy.jit.kernels import Kernel
@@ -82,7 +83,7 @@ class ElementwiseKernel:
             (sessions.queue_of(value) for value in values if isinstance(value, Array)), None
         )
         for dtype in dtypes[len(values) :]:
-            values.append(streams.empty(shape, dtype, queue) if queue else np.empty(shape, dtype))
+            values.append(empty(shape, dtype, queue) if queue else np.empty(shape, dtype))
         if math.prod(shape):
             self._launch(values, dtypes, placeholders, shape, (block_size, queue))
         outputs = (*args, *values[len(args) :])[len(self._inputs) :]
@@ -192,6 +193,8 @@ def _describe(
         is_cast = dtype.kind in "iub" and isinstance(value, float | np.floating)
         number = bool(value) if dtype.kind == "b" else int(value) if is_cast else value
         return Operand(dtype, Access.VALUE), [number]
+    if any(step % dtype.itemsize for step in value.strides):
+        raise ArgumentError(f"parameter '{parameter.name}' has unaligned elements; pass a copy")
     if parameter.is_raw:
         own = geometry(value.shape, value.strides)
         return Operand(dtype, Access.RAW, value.ndim, bool(value.flags.c_contiguous)), [
@@ -214,24 +217,13 @@ def _apart_from(outputs: list[Any], value: Any) -> Any:
                 return value.copy()
         elif isinstance(value, Array) and isinstance(output, Array):
             is_same = _view_of(value) == _view_of(output)
-            if not is_same and value.base_data is output.base_data and value.size:
-                return _on_copied_buffer(value)
+            if not is_same and value.base_data == output.base_data:
+                return adopted(value).copy()
     return value
 
 
 def _view_of(array: Array) -> tuple[object, ...]:
-    return array.offset, array.shape, array.strides
-
-
-def _on_copied_buffer(array: Array) -> Any:
-    """The same view of a copy of the bytes that it spans. pyopencl cannot copy with strides."""
-    reach = [(n - 1) * step for n, step in zip(array.shape, array.strides, strict=True)]
-    before = -sum(step for step in reach if step < 0)
-    size = sum(map(abs, reach)) + array.dtype.itemsize
-    span = array._new_with_changes(
-        array.base_data, array.offset - before, (size,), np.dtype(np.uint8), (1,)
-    ).copy(sessions.queue_of(array))
-    return span._new_with_changes(span.base_data, before, array.shape, array.dtype, array.strides)
+    return array.offset, array.shape, array.strides, array.dtype.itemsize
 
 
 def _first_element(array: Any) -> Any:

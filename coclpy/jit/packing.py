@@ -44,6 +44,12 @@ def describe(value: object) -> str:
     return "None" if value is None else f"a {type(value).__name__}"
 
 
+def refuse_mask(array: object, label: str) -> None:
+    """A kernel would compute with the values that a masked array hides."""
+    if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
+        raise ArgumentError(f"{label} cannot see a masked array's mask; pass its filled(value)")
+
+
 class Packer:
     """Fills `data`. Arrays have no address yet, so they are left in `slots`."""
 
@@ -57,7 +63,8 @@ class Packer:
             if value is not None:
                 self.slots.append(PointerSlot(offset, cuda_type, value, label))
             return
-        if isinstance(value, np.ndarray) and value.shape == ():
+        if isinstance(value, np.ndarray):
+            refuse_mask(value, label)
             value = value[()]
         if isinstance(cuda_type, Scalar):
             self._write(offset, _scalar_bytes(cuda_type, value, label))

@@ -101,6 +101,16 @@ def queue_of(array: Array) -> cl.CommandQueue:
     return _session(array.context, array.context.devices[0]).queue
 
 
+def chosen_queue(stream: cl.CommandQueue | None) -> cl.CommandQueue:
+    return named_stream(stream) or default_stream()
+
+
+def queue_for(array: Array, stream: cl.CommandQueue | None = None) -> cl.CommandQueue:
+    """Where an array's own operations go."""
+    named = named_stream(stream)
+    return named if named and named.context == array.context else queue_of(array)
+
+
 def default_session() -> Session:
     return session_of(default_stream())
 

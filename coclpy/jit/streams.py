@@ -1,32 +1,22 @@
-"""Streams, events, device arrays and timing."""
+"""Streams, events and timing."""
 
 from __future__ import annotations
 
-import functools
 import statistics
 import time
 import weakref
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
 import pyopencl as cl
-from numpy.typing import DTypeLike
-from pyopencl.array import Array
 
 from coclpy.errors import CoclpyError
-from coclpy.jit.arrays import as_host_array
 from coclpy.jit.configuration import as_stream
 from coclpy.jit.errors import ArgumentError
 from coclpy.jit.launch import recorder
-from coclpy.jit.memory import new_buffer
-from coclpy.jit.sessions import default_stream, entered, named_stream
+from coclpy.jit.sessions import chosen_queue, default_stream, entered
 
 _streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
-
-
-def _queue(stream: cl.CommandQueue | None) -> cl.CommandQueue:
-    return named_stream(as_stream(stream)) or default_stream()
 
 
 class Stream(cl.CommandQueue):
@@ -71,7 +61,7 @@ class Event:
 
     def record(self, stream: cl.CommandQueue | None = None) -> Event:
         """Places the event after the work so far in `stream`, and returns it."""
-        queue = _queue(stream)
+        queue = chosen_queue(as_stream(stream))
         self._marker = cl.enqueue_marker(queue)
         queue.flush()
         return self
@@ -104,44 +94,6 @@ def synchronize() -> None:
     for queue in (default_stream(), *(ref() for ref in _streams.valuerefs())):
         if queue is not None:
             queue.finish()
-
-
-def empty(
-    shape: int | tuple[int, ...], dtype: DTypeLike, stream: cl.CommandQueue | None = None
-) -> Array:
-    """An uninitialised pyopencl array on the device."""
-    return _new_array(_queue(stream), shape, np.dtype(dtype), "C")
-
-
-def zeros(
-    shape: int | tuple[int, ...], dtype: DTypeLike, stream: cl.CommandQueue | None = None
-) -> Array:
-    """A pyopencl array of zeros on the device."""
-    array = empty(shape, dtype, stream)
-    array._zero_fill()
-    return array
-
-
-def to_device(array: Any, stream: cl.CommandQueue | None = None) -> Array:
-    """A pyopencl array that holds a copy of a NumPy array or CPU tensor. `.get()` reads it back."""
-    if isinstance(array, Array):
-        queue = _queue(stream)
-        return array if array.context == queue.context else to_device(array.get(), queue)
-    is_plain = isinstance(array, list | tuple | np.generic)
-    host = np.asarray(array) if is_plain else as_host_array(array, "to_device")
-    order = "F" if np.isfortran(host) else "C"
-    result = _new_array(_queue(stream), host.shape, host.dtype, order)
-    if host.size:
-        assert result.queue is not None and isinstance(result.base_data, cl.Buffer)
-        data = host.ravel("F" if order == "F" else "C").view(np.uint8)
-        result.add_event(cl.enqueue_copy(result.queue, result.base_data, data))
-    return result
-
-
-def _new_array(queue: cl.CommandQueue, shape: Any, dtype: np.dtype[Any], order: str) -> Array:
-    if dtype.hasobject:
-        raise ArgumentError("a device array cannot hold Python objects")
-    return Array(queue, shape, dtype, order, functools.partial(new_buffer, queue.context))
 
 
 def benchmark(
