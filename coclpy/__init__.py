@@ -8,38 +8,36 @@ Names are imported on first use, since every run of the compiler imports this fi
 
 from __future__ import annotations
 
-from coclpy.jit import jit as jit
-
 __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coclpy.errors import CoclpyError, CompileError
-    from coclpy.jit.compilation import Translation, translate
-    from coclpy.jit.device_arrays import empty, to_device, zeros
-    from coclpy.jit.elementwise import ElementwiseKernel
-    from coclpy.jit.errors import ArgumentError, LaunchError
-    from coclpy.jit.fronts import RawKernel, RawModule, SourceModule
-    from coclpy.jit.kernels import Kernel
-    from coclpy.jit.modules import Module
-    from coclpy.jit.sessions import default_stream, set_device
-    from coclpy.jit.signatures import Signature
-    from coclpy.jit.streams import Event, Stream, benchmark, synchronize
-    from coclpy.jit.variables import Variable, address_of
+    from coclpy.python.compilation import Translation, translate
+    from coclpy.python.device_arrays import empty, to_device, zeros
+    from coclpy.python.elementwise import ElementwiseKernel
+    from coclpy.python.errors import ArgumentError, LaunchError
+    from coclpy.python.fronts import RawKernel, RawModule, SourceModule
+    from coclpy.python.kernels import Kernel
+    from coclpy.python.modules import Module, jit
+    from coclpy.python.sessions import default_stream, set_device
+    from coclpy.python.signatures import Signature
+    from coclpy.python.streams import Event, Stream, benchmark, synchronize
+    from coclpy.python.variables import Variable, address_of
 
 _HOMES = {
     "errors": ("CoclpyError", "CompileError"),
-    "jit.compilation": ("Translation", "translate"),
-    "jit.elementwise": ("ElementwiseKernel",),
-    "jit.errors": ("ArgumentError", "LaunchError"),
-    "jit.fronts": ("RawKernel", "RawModule", "SourceModule"),
-    "jit.kernels": ("Kernel",),
-    "jit.modules": ("Module",),
-    "jit.sessions": ("default_stream", "set_device"),
-    "jit.signatures": ("Signature",),
-    "jit.streams": ("Event", "Stream", "benchmark", "synchronize"),
-    "jit.device_arrays": ("empty", "to_device", "zeros"),
-    "jit.variables": ("Variable", "address_of"),
+    "python.compilation": ("Translation", "translate"),
+    "python.elementwise": ("ElementwiseKernel",),
+    "python.errors": ("ArgumentError", "LaunchError"),
+    "python.fronts": ("RawKernel", "RawModule", "SourceModule"),
+    "python.kernels": ("Kernel",),
+    "python.modules": ("Module", "jit"),
+    "python.sessions": ("default_stream", "set_device"),
+    "python.signatures": ("Signature",),
+    "python.streams": ("Event", "Stream", "benchmark", "synchronize"),
+    "python.device_arrays": ("empty", "to_device", "zeros"),
+    "python.variables": ("Variable", "address_of"),
 }
 
 __all__ = [

@@ -9,8 +9,8 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from coclpy import manifest
-from coclpy.jit import sessions
-from coclpy.jit.arrays import (
+from coclpy.python import sessions
+from coclpy.python.arrays import (
     HostArray,
     Staging,
     as_host_array,
@@ -18,12 +18,12 @@ from coclpy.jit.arrays import (
     check_place,
     device_place,
 )
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.memory import Place
-from coclpy.jit.packing import Packer, PointerSlot
-from coclpy.jit.sessions import Session
-from coclpy.jit.signatures import Signature
-from coclpy.jit.variables import Variable
+from coclpy.python.errors import ArgumentError
+from coclpy.python.memory import Place
+from coclpy.python.packing import Packer, PointerSlot
+from coclpy.python.sessions import Session
+from coclpy.python.signatures import Signature
+from coclpy.python.variables import Variable
 
 
 class Binding:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coclpy.jit.cuda_types import (
+from coclpy.python.cuda_types import (
     CudaType,
     FixedArray,
     Member,
@@ -21,7 +21,7 @@ from coclpy.jit.cuda_types import (
     same_layout,
     uniform_part,
 )
-from coclpy.jit.errors import ArgumentError
+from coclpy.python.errors import ArgumentError
 
 _FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 

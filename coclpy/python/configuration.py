@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.packing import describe
-from coclpy.jit.plans import Dim3
 from coclpy.manifest import Kernel
+from coclpy.python.errors import ArgumentError
+from coclpy.python.packing import describe
+from coclpy.python.plans import Dim3
 
 MAX_GRID = (2**31 - 1, 65535, 65535)
 MAX_BLOCK = (1024, 1024, 64)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from coclpy.jit.cuda_types import CudaType, FixedArray, Member, Pointer, Scalar, Struct
-from coclpy.jit.signatures import Parameter, Signature
+from coclpy.python.cuda_types import CudaType, FixedArray, Member, Pointer, Scalar, Struct
+from coclpy.python.signatures import Parameter, Signature
 
 _SYMBOL = r'@("[^"]+"|[-\w$.]+)'
 _NODE = re.compile(r"^(!\d+) = (?:distinct )?!(.*)$", re.MULTILINE)

@@ -10,14 +10,14 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from coclpy import manifest
-from coclpy.jit import sessions
-from coclpy.jit.arrays import check_array, device_place
-from coclpy.jit.cuda_types import CudaType, DType, FixedArray, Scalar, innermost
-from coclpy.jit.debug_info import DeclaredVariable
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.memory import Place, new_buffer, upload
-from coclpy.jit.packing import Packer, PointerSlot, describe
-from coclpy.jit.sessions import Session
+from coclpy.python import sessions
+from coclpy.python.arrays import check_array, device_place
+from coclpy.python.cuda_types import CudaType, DType, FixedArray, Scalar, innermost
+from coclpy.python.debug_info import DeclaredVariable
+from coclpy.python.errors import ArgumentError
+from coclpy.python.memory import Place, new_buffer, upload
+from coclpy.python.packing import Packer, PointerSlot, describe
+from coclpy.python.sessions import Session
 
 _lock = threading.RLock()
 

@@ -11,15 +11,15 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.jit import elementwise_source, sessions
-from coclpy.jit.arrays import as_host_array
-from coclpy.jit.configuration import MAX_GRID, as_stream
-from coclpy.jit.cuda_types import DType
-from coclpy.jit.device_arrays import adopted, empty
-from coclpy.jit.elementwise_source import C_TYPES, Access, Declared, Operand, Snippets, geometry
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.kernels import Kernel
-from coclpy.jit.modules import Catalogue
+from coclpy.python import elementwise_source, sessions
+from coclpy.python.arrays import as_host_array
+from coclpy.python.configuration import MAX_GRID, as_stream
+from coclpy.python.cuda_types import DType
+from coclpy.python.device_arrays import adopted, empty
+from coclpy.python.elementwise_source import C_TYPES, Access, Declared, Operand, Snippets, geometry
+from coclpy.python.errors import ArgumentError
+from coclpy.python.kernels import Kernel
+from coclpy.python.modules import Catalogue
 
 Shape = tuple[int, ...]
 

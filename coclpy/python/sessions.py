@@ -10,9 +10,9 @@ from pyopencl.array import Array
 from coclpy.devices import Driver, choose_device, describe_device
 from coclpy.devices.embedded import provide_linker
 from coclpy.devices.pocl_target import name_unknown_processor
-from coclpy.jit import reports
-from coclpy.jit.memory import Place, new_buffer, upload
-from coclpy.jit.programs import ProgramCache
+from coclpy.python import reports
+from coclpy.python.memory import Place, new_buffer, upload
+from coclpy.python.programs import ProgramCache
 
 HEAP_BYTES = 8 << 20
 LOCK_BYTES = 4096

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coclpy.devices import Capabilities, WarpMode
-from coclpy.jit.errors import LaunchError
 from coclpy.manifest import Form, FormKind, Kernel
+from coclpy.python.errors import LaunchError
 
 Dim3 = tuple[int, int, int]
 

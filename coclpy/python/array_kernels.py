@@ -10,8 +10,8 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.jit.cuda_types import DType
-from coclpy.jit.elementwise_source import C_TYPES
+from coclpy.python.cuda_types import DType
+from coclpy.python.elementwise_source import C_TYPES
 
 # For each function, its C++ by the kinds of NumPy's dtypes.
 _FORMS: dict[np.ufunc, dict[str, str]] = {
@@ -39,7 +39,9 @@ _PYTHON_NUMBERS = (int, float, complex)
 
 @functools.cache
 def _kernel(inputs: str, operation: str) -> Callable[..., Any]:
-    from coclpy.jit.elementwise import ElementwiseKernel  # It makes its outputs as device arrays.
+    from coclpy.python.elementwise import (
+        ElementwiseKernel,  # It makes its outputs as device arrays.
+    )
 
     return ElementwiseKernel(inputs, "Z z", operation, "a device array's operation")
 

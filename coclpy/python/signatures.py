@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from coclpy.jit.cuda_types import CudaType, DType, Pointer, innermost
+from coclpy.python.cuda_types import CudaType, DType, Pointer, innermost
 
 
 @dataclass(frozen=True)

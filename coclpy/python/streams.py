@@ -11,10 +11,10 @@ from typing import Self
 import pyopencl as cl
 
 from coclpy.errors import CoclpyError
-from coclpy.jit.configuration import as_stream
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.launch import recorder
-from coclpy.jit.sessions import chosen_queue, default_stream, entered
+from coclpy.python.configuration import as_stream
+from coclpy.python.errors import ArgumentError
+from coclpy.python.launch import recorder
+from coclpy.python.sessions import chosen_queue, default_stream, entered
 
 _streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coclpy.jit.cuda_types import DType
-from coclpy.jit.errors import ArgumentError
+from coclpy.python.cuda_types import DType
+from coclpy.python.errors import ArgumentError
 
 C_TYPES = {
     np.dtype(name): spelling

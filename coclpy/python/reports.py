@@ -12,7 +12,7 @@ from typing import Any
 
 import pyopencl as cl
 
-from coclpy.jit.errors import LaunchError
+from coclpy.python.errors import LaunchError
 
 _HEADER = struct.Struct("<4I")
 

@@ -14,13 +14,13 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.jit import sessions
-from coclpy.jit.arguments import ADDRESS, Arguments
-from coclpy.jit.cuda_types import CudaType, DType, Pointer, Scalar, holds_pointers
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.launch import recorder
-from coclpy.jit.packing import Packer
 from coclpy.manifest import ArgumentKind, KernelArgument
+from coclpy.python import sessions
+from coclpy.python.arguments import ADDRESS, Arguments
+from coclpy.python.cuda_types import CudaType, DType, Pointer, Scalar, holds_pointers
+from coclpy.python.errors import ArgumentError
+from coclpy.python.launch import recorder
+from coclpy.python.packing import Packer
 
 _BOOLEANS: frozenset[type] = frozenset({bool, np.bool_})
 _INTEGERS: frozenset[type] = frozenset(

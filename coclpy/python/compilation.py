@@ -21,11 +21,11 @@ from coclpy.errors import CompileError
 from coclpy.frontend.instantiate import compile_instances
 from coclpy.frontend.options import FULL_DEBUG_INFO, CompileOptions
 from coclpy.frontend.sources import Source
-from coclpy.jit import nvrtc
-from coclpy.jit.debug_info import Declarations, read_declarations
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.signatures import Signature
 from coclpy.manifest import Bundle
+from coclpy.python import nvrtc
+from coclpy.python.debug_info import Declarations, read_declarations
+from coclpy.python.errors import ArgumentError
+from coclpy.python.signatures import Signature
 
 _SUFFIXES = (".cu", ".cuh", ".cpp", ".h", ".hpp")
 _STATIC_VARIABLE = re.compile(r'^@("[^"]+"|\S+) = internal (addrspace\([14]\))', re.MULTILINE)

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy.jit.errors import DeviceMemoryError, LaunchError
+from coclpy.python.errors import DeviceMemoryError, LaunchError
 
 MAX_SLABS = 12
 FIRST_ADDRESS = 1 << 40

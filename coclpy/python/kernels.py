@@ -6,14 +6,14 @@ from typing import Any
 
 import pyopencl as cl
 
-from coclpy.jit import replay, sessions
-from coclpy.jit.arguments import Call
-from coclpy.jit.binding import Binding
-from coclpy.jit.compiled import Compiled
-from coclpy.jit.configuration import Configuration, parse_configuration
-from coclpy.jit.errors import ArgumentError, LaunchError
-from coclpy.jit.launch import launch
-from coclpy.jit.signatures import Signature
+from coclpy.python import replay, sessions
+from coclpy.python.arguments import Call
+from coclpy.python.binding import Binding
+from coclpy.python.compiled import Compiled
+from coclpy.python.configuration import Configuration, parse_configuration
+from coclpy.python.errors import ArgumentError, LaunchError
+from coclpy.python.launch import launch
+from coclpy.python.signatures import Signature
 
 _MAX_CONFIGURATIONS = 256
 

@@ -8,12 +8,12 @@ import threading
 import pyopencl as cl
 
 from coclpy.devices import Driver
-from coclpy.jit import reports
-from coclpy.jit.arguments import Arguments, Call
-from coclpy.jit.errors import LaunchError
-from coclpy.jit.plans import Plan, Planner
-from coclpy.jit.programs import BuildError
 from coclpy.manifest import ArgumentKind
+from coclpy.python import reports
+from coclpy.python.arguments import Arguments, Call
+from coclpy.python.errors import LaunchError
+from coclpy.python.plans import Plan, Planner
+from coclpy.python.programs import BuildError
 
 _TOO_LARGE = (cl.status_code.OUT_OF_RESOURCES, cl.status_code.INVALID_WORK_GROUP_SIZE)
 

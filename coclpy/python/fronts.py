@@ -10,10 +10,10 @@ from typing import Any
 
 import pyopencl as cl
 
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.kernels import Kernel
-from coclpy.jit.modules import Catalogue
-from coclpy.jit.variables import Variable
+from coclpy.python.errors import ArgumentError
+from coclpy.python.kernels import Kernel
+from coclpy.python.modules import Catalogue
+from coclpy.python.variables import Variable
 
 Dimensions = int | Sequence[int]
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from coclpy import manifest
 from coclpy.devices import Capabilities
-from coclpy.jit.cuda_types import Pointer, Scalar, holds_pointers
-from coclpy.jit.plans import Planner
-from coclpy.jit.signatures import Signature
-from coclpy.jit.variables import Storage
 from coclpy.manifest import ArgumentKind
+from coclpy.python.cuda_types import Pointer, Scalar, holds_pointers
+from coclpy.python.plans import Planner
+from coclpy.python.signatures import Signature
+from coclpy.python.variables import Storage
 
 
 @dataclass

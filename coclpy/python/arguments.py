@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy.jit.binding import Binding
-from coclpy.jit.compiled import Compiled
-from coclpy.jit.configuration import Configuration
-from coclpy.jit.errors import LaunchError
-from coclpy.jit.memory import Place, Slabs, published_places, upload
-from coclpy.jit.plans import Plan
-from coclpy.jit.programs import BuiltKernel
-from coclpy.jit.sessions import Session
 from coclpy.manifest import ArgumentKind, KernelArgument
+from coclpy.python.binding import Binding
+from coclpy.python.compiled import Compiled
+from coclpy.python.configuration import Configuration
+from coclpy.python.errors import LaunchError
+from coclpy.python.memory import Place, Slabs, published_places, upload
+from coclpy.python.plans import Plan
+from coclpy.python.programs import BuiltKernel
+from coclpy.python.sessions import Session
 
 SCRATCH_BYTES = 64 << 20
 ADDRESS = struct.Struct("<Q")

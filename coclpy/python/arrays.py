@@ -10,10 +10,10 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.jit.cuda_types import DType, Scalar, innermost, leaves, same_layout, uniform_part
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.memory import Place, upload
-from coclpy.jit.packing import PointerSlot, describe, refuse_mask
+from coclpy.python.cuda_types import DType, Scalar, innermost, leaves, same_layout, uniform_part
+from coclpy.python.errors import ArgumentError
+from coclpy.python.memory import Place, upload
+from coclpy.python.packing import PointerSlot, describe, refuse_mask
 
 HostArray = np.ndarray[Any, Any]
 

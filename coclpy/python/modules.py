@@ -11,13 +11,13 @@ from typing import Any
 
 from coclpy import manifest
 from coclpy.errors import CompileError
-from coclpy.jit.compilation import Request, Unit, compile_unit, declared_types, symbols_by_name
-from coclpy.jit.compiled import Compiled
-from coclpy.jit.cuda_types import DType, Pointer, innermost
-from coclpy.jit.debug_info import DeclaredVariable
-from coclpy.jit.errors import UnknownNameError
-from coclpy.jit.kernels import Kernel
-from coclpy.jit.variables import Storage, Variable
+from coclpy.python.compilation import Request, Unit, compile_unit, declared_types, symbols_by_name
+from coclpy.python.compiled import Compiled
+from coclpy.python.cuda_types import DType, Pointer, innermost
+from coclpy.python.debug_info import DeclaredVariable
+from coclpy.python.errors import UnknownNameError
+from coclpy.python.kernels import Kernel
+from coclpy.python.variables import Storage, Variable
 
 _PLAIN_NAME = re.compile(r"[\w:]*")
 
@@ -176,3 +176,15 @@ class Module:
 
     def __repr__(self) -> str:
         return f"<coclpy module of {', '.join(self._catalogue.names()) or 'templates'}>"
+
+
+def jit(source: str | os.PathLike[str], options: Sequence[str] = ()) -> Module:
+    """Compiles CUDA C++, given as a string or a path, with nvcc's `options`.
+
+        module = coclpy.jit(source, options=("-DN=4",))
+        module.saxpy[blocks, 256](2.0, x, y, len(x))
+        module["scale<float>"][grid, block, stream, shared_bytes](x, 3.0)
+
+    Raises `CompileError` with the line of the source.
+    """
+    return Module(source, options)

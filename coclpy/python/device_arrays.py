@@ -15,11 +15,11 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 from pyopencl.array import Array
 
-from coclpy.jit import array_kernels, sessions
-from coclpy.jit.arrays import HostArray, as_host_array, host_view, span_of
-from coclpy.jit.configuration import as_stream
-from coclpy.jit.errors import ArgumentError
-from coclpy.jit.memory import new_buffer
+from coclpy.python import array_kernels, sessions
+from coclpy.python.arrays import HostArray, as_host_array, host_view, span_of
+from coclpy.python.configuration import as_stream
+from coclpy.python.errors import ArgumentError
+from coclpy.python.memory import new_buffer
 
 Queue = cl.CommandQueue | None
 Shape = int | tuple[int, ...]

@@ -1,0 +1,1 @@
+"""The Python API: checks arguments, and launches through the runtime library."""
