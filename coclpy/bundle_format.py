@@ -1,12 +1,15 @@
 """The bytes of a bundle, as programs embed them. docs/bundle-format.md describes the layout.
 
-runtime/src/bundle.cpp is the other reader. A change to either needs a new `VERSION`.
+runtime/src/bundle.cpp is the other reader. New facts go in sections of their own; a change
+to an existing record needs a new `VERSION`.
 """
 
 from __future__ import annotations
 
+import base64
 import re
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from coclpy.errors import CoclpyError
@@ -22,12 +25,15 @@ from coclpy.manifest import (
     Variable,
 )
 
-VERSION = 1
+VERSION = 2
 
-_HEADER = re.compile(rb"coclpy-bundle (\d{1,9}) (\d{1,18})\n")
+_HEADER = re.compile(rb"coclpy-bundle (\d{1,9}) (\d{1,18})[ \n]")
 _NUMBER = re.compile(rb"(-?\d{1,18}) ")
+_DAMAGED = "the bundle is damaged; rebuild it"
 _ARGUMENT_KINDS = tuple(ArgumentKind)
 _FORM_KINDS = tuple(FormKind)
+# Twice DEFLATE's window: little is lost by starting afresh, and a launch unpacks little to spare.
+_SOURCE_SECTION_BYTES = 64 << 10
 
 _Item = TypeVar("_Item")
 
@@ -37,16 +43,16 @@ class BundleError(CoclpyError):
 
 
 def dump_bundle(bundle: Bundle) -> bytes:
-    """Serialise `bundle`. The result has no NUL, so it also survives being handled as PTX text."""
-    body = b"".join(
-        (
-            _sequence(bundle.chunks, _text),
-            _sequence(bundle.variables, _variable),
-            _sequence(bundle.kernels, _kernel),
-            _sequence(bundle.native_probe, _numbers),
-        )
-    )
-    return b"coclpy-bundle %d %d\n%b" % (VERSION, len(body), body)
+    """Serialise `bundle`, as one line of ASCII, which survives being handled as PTX text."""
+    sections = [
+        *(_section("Source", run, _text) for run in _runs_of(bundle.chunks)),
+        _section("Variables", bundle.variables, _variable),
+        _section("Kernels", bundle.kernels, _kernel),
+        _section("Probe", bundle.native_probe, _numbers),
+    ]
+    body = b"".join(sections)
+    body = _numbers(zlib.adler32(body)) + body
+    return b"coclpy-bundle %d %d %b" % (VERSION, len(body), body)
 
 
 def load_bundle(data: bytes) -> Bundle:
@@ -54,12 +60,30 @@ def load_bundle(data: bytes) -> Bundle:
     header = _HEADER.match(data)
     if not header:
         raise BundleError("not a coclpy bundle")
-    if int(header[1]) != VERSION:
+    version, size = int(header[1]), int(header[2])
+    if not 1 <= version <= VERSION:
         raise BundleError(
-            f"the bundle has format version {int(header[1])}, and this coclpy reads version "
+            f"the bundle has format version {version}, and this coclpy reads up to version "
             f"{VERSION}; rebuild it"
         )
-    return _Reader(data[header.end() : header.end() + int(header[2])]).bundle()
+    body = data[header.end() : header.end() + size]
+    if len(body) < size:
+        raise BundleError("the bundle is cut short; copy or build it again")
+    return _Reader(body).bundle(version)
+
+
+def _runs_of(chunks: Sequence[str]) -> Iterator[Sequence[str]]:
+    start = size = 0
+    for end, chunk in enumerate(chunks, 1):
+        size += len(chunk)
+        if size >= _SOURCE_SECTION_BYTES or end == len(chunks):
+            yield chunks[start:end]
+            start, size = end, 0
+
+
+def _section(tag: str, items: Sequence[_Item], dump: Callable[[_Item], bytes]) -> bytes:
+    compressed = zlib.compress(_sequence(items, dump), wbits=-zlib.MAX_WBITS)
+    return _text(tag) + _numbers(len(items)) + _text(base64.b64encode(compressed).decode())
 
 
 def _numbers(*values: int) -> bytes:
@@ -113,7 +137,14 @@ def _form(form: Form) -> bytes:
 
 def _require(condition: bool) -> None:
     if not condition:
-        raise BundleError("the bundle is damaged; rebuild it")
+        raise BundleError(_DAMAGED)
+
+
+def _decompress(digits: str) -> bytes:
+    try:
+        return zlib.decompress(base64.b64decode(digits, validate=True), -zlib.MAX_WBITS)
+    except (ValueError, zlib.error) as error:
+        raise BundleError(_DAMAGED) from error
 
 
 class _Reader:
@@ -122,18 +153,47 @@ class _Reader:
     def __init__(self, body: bytes) -> None:
         self._body = body
         self._position = 0
-        self._chunks: tuple[str, ...] = ()
-        self._variables: tuple[Variable, ...] = ()
+        self._chunks: list[str] = []
+        self._variables: list[Variable] = []
+        self._kernels: list[Kernel] = []
+        self._probe: list[int] = []
 
-    def bundle(self) -> Bundle:
-        self._chunks = self._sequence(self._text)
-        self._variables = self._sequence(self._variable)
+    def bundle(self, version: int) -> Bundle:
+        if version == 1:
+            self._read_lists("Source", "Variables", "Kernels", "Probe")
+        else:
+            self._read_sections()
         for variable in self._variables:
             _require(all(r.target < len(self._variables) for r in variable.relocations))
-        kernels = self._sequence(self._kernel)
-        probe = self._chunk_list()
+        return Bundle(
+            tuple(self._kernels), tuple(self._variables), tuple(self._chunks), tuple(self._probe)
+        )
+
+    def _read_sections(self) -> None:
+        _require(self._number() == zlib.adler32(self._body[self._position :]))
+        sections = []
+        while self._position < len(self._body):
+            sections.append((self._text(), self._number(), self._text()))
+        for tag, count, digits in sections:
+            if not re.match("[a-z]", tag):
+                self._body, self._position = _decompress(digits), 0
+                _require(self._body.startswith(_numbers(count)))
+                self._read_lists(tag)
+
+    def _read_lists(self, *tags: str) -> None:
+        for tag in tags:
+            match tag:
+                case "Source":
+                    self._chunks += self._sequence(self._text)
+                case "Variables":
+                    self._variables += self._sequence(self._variable)
+                case "Kernels":
+                    self._kernels += self._sequence(self._kernel)
+                case "Probe":
+                    self._probe += self._chunk_list()
+                case _:
+                    raise BundleError(f"the bundle's section {tag!r} needs a later coclpy")
         _require(self._position == len(self._body))
-        return Bundle(kernels, self._variables, self._chunks, probe)
 
     def _signed(self) -> int:
         match = _NUMBER.match(self._body, self._position)

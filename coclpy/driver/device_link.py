@@ -18,7 +18,8 @@ from coclpy.driver.request import Request
 from coclpy.driver.translation import translate
 from coclpy.errors import CoclpyError
 
-_FORMAT = 1
+# Raise it when the IR of our headers changes its meaning, which it may with any release.
+_FORMAT = 2
 _MODULE = re.compile(rb"\0coclpy relocatable module (\d{1,9}) ([0-9a-f]+) (\d{1,18})\n")
 _LINKED = re.compile(rb"\0coclpy linked modules ([0-9a-f ]*)\n")
 _REGISTER = re.compile(rb"__cudaRegisterLinkedBinary__nv_([0-9a-f]+)\0")
@@ -56,14 +57,14 @@ def embed_module(host_object: bytes, module: str) -> bytes:
     return replace_section(host_object, "__nv_relfatbin", record)
 
 
-def unlinked_modules(files: Iterable[bytes]) -> dict[str, str]:
-    """The IR in objects and archives, by name, that no device link among them covers."""
-    modules: dict[str, str] = {}
+def unlinked_modules(files: Iterable[tuple[str, bytes]]) -> dict[str, str]:
+    """The IR in named objects and archives, by module, that no device link among them covers."""
+    modules: dict[str, tuple[str, re.Match[bytes]]] = {}
     linked: set[str] = set()
-    for data in files:
-        modules.update({found[2].decode(): _unpack(found) for found in _MODULE.finditer(data)})
+    for path, data in files:
+        modules.update({found[2].decode(): (path, found) for found in _MODULE.finditer(data)})
         linked.update(*(names.decode().split() for names in _LINKED.findall(data)))
-    return {name: module for name, module in modules.items() if name not in linked}
+    return {name: _unpack(*place) for name, place in modules.items() if name not in linked}
 
 
 def link_modules(modules: Mapping[str, str], request: Request) -> Entry:
@@ -78,10 +79,10 @@ def link_modules(modules: Mapping[str, str], request: Request) -> Entry:
     return bundle._replace(data=replace_section(registration, ".nv_fatbin", bundle.data))
 
 
-def _unpack(header: re.Match[bytes]) -> str:
+def _unpack(path: str, header: re.Match[bytes]) -> str:
     if int(header[1]) != _FORMAT:
-        raise CoclpyError("an object was compiled by another version of coclpy; compile it again")
+        raise CoclpyError(f"{path} was compiled by another release of coclpy; compile it again")
     try:
         return zlib.decompress(header.string[header.end() :][: int(header[3])]).decode()
     except (zlib.error, UnicodeError) as error:
-        raise CoclpyError("an object's device code is damaged; compile it again") from error
+        raise CoclpyError(f"the device code in {path} is damaged; compile it again") from error

@@ -50,11 +50,9 @@ def link_program(request: Request, objects: Sequence[Entry]) -> Entry:
 
 def relocatable_modules(request: Request, objects: Sequence[Entry]) -> dict[str, str]:
     """The device code, in `objects` and in the request's files, that awaits a device link."""
-    paths = [
-        Path(path) for path in _linker_inputs(request, (".a",)) if ".so" not in Path(path).suffixes
-    ]
-    files = (path.read_bytes() for path in paths)
-    return device_link.unlinked_modules([*(entry.data for entry in objects), *files])
+    paths = [path for path in _linker_inputs(request, (".a",)) if ".so" not in Path(path).suffixes]
+    files = ((path, Path(path).read_bytes()) for path in paths)
+    return device_link.unlinked_modules([*(("an object", new.data) for new in objects), *files])
 
 
 def library_archive(name: str) -> Path:

@@ -2,17 +2,27 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <utility>
+
+#include "compression.h"
 
 namespace coclpy {
 namespace {
 
-constexpr size_t kBundleVersion = 1;
+constexpr size_t kBundleVersion = 2;
 constexpr std::string_view kBundleMagic = "coclpy-bundle ";
-constexpr size_t kLongestHeader = 48;
+constexpr size_t kLongestHeader = 30;
 constexpr size_t kMaxParameterBytes = kMiB;
 
 void expect(bool condition) {
   if (!condition) fail(cudaErrorInvalidKernelImage, "the kernel bundle is damaged; rebuild it");
+}
+
+std::string section_contents(std::string_view compressed) {
+  std::optional<std::string> contents = decompress(compressed);
+  expect(contents.has_value());
+  return std::move(*contents);
 }
 
 // Members of a braced list are evaluated in order, which is what reads the fields in stored order.
@@ -20,31 +30,70 @@ class BundleReader {
  public:
   explicit BundleReader(std::string_view bytes) : rest_(bytes) {}
 
-  size_t body_size() {
+  // `rest_` is the start of `image`, and long enough for a header.
+  Bundle bundle(const char* image, size_t limit) {
     if (!skip(kBundleMagic))
       fail(cudaErrorInvalidKernelImage,
            "this kernel image was not built by coclpy; rebuild it with coclpy-nvcc");
-    if (const size_t version = number(); version != kBundleVersion)
+    const size_t version = number();
+    if (version < 1 || version > kBundleVersion)
       fail(cudaErrorInvalidKernelImage,
-           "the kernel bundle has format version %zu, and this runtime reads version %zu; rebuild "
-           "the program and its kernels with one release of coclpy",
+           "the kernel bundle has format version %zu, and this runtime reads up to version %zu; "
+           "rebuild the program and its kernels with one release of coclpy",
            version, kBundleVersion);
-    return digits("\n");
-  }
-
-  Bundle bundle() {
-    bundle_.chunks = sequence([&] { return text(); });
-    bundle_.variables = sequence([&] { return variable(); });
+    const size_t size = digits(version == 1 ? "\n" : " "), header = rest_.data() - image;
+    if (size > limit - header || strnlen(rest_.data(), size) < size)
+      fail(cudaErrorInvalidKernelImage, "the kernel bundle is cut short; copy or build it again");
+    rest_ = {rest_.data(), size};
+    version == 1 ? read_plain_lists() : read_sections();
     for (const Variable& variable : bundle_.variables)
       for (const Relocation& relocation : variable.relocations)
         expect(relocation.target < bundle_.variables.size());
-    bundle_.kernels = sequence([&] { return kernel(); });
-    bundle_.native_probe = chunk_list();
-    expect(rest_.empty());
     return std::move(bundle_);
   }
 
+  std::vector<std::string> chunks() {
+    return sequence([&] { return text(); });
+  }
+
  private:
+  void read_plain_lists() {
+    const std::string_view body = rest_;
+    bundle_.chunk_count = chunks().size();
+    bundle_.sources.push_back({0, false, std::string(body.substr(0, body.size() - rest_.size()))});
+    for (const char* tag : {"Variables", "Kernels", "Probe"}) read_list(tag);
+    expect(rest_.empty());
+  }
+
+  void read_sections() {
+    const size_t checksum = number();
+    expect(checksum == adler32(rest_));
+    while (!rest_.empty()) {
+      const std::string tag = text();
+      const size_t count = number();
+      std::string compressed = text();
+      if (tag == "Source") {
+        bundle_.sources.push_back({bundle_.chunk_count, true, std::move(compressed)});
+        bundle_.chunk_count = checked_sum(bundle_.chunk_count, count);
+      } else if (tag[0] < 'a' || tag[0] > 'z') {
+        const std::string contents = section_contents(compressed);
+        const std::string_view later_sections = std::exchange(rest_, contents);
+        expect(read_list(tag) == count && rest_.empty());
+        rest_ = later_sections;
+      }
+    }
+  }
+
+  // Adds to the bundle's list of that tag, and gives the number of items that it read.
+  size_t read_list(const std::string& tag) {
+    if (tag == "Variables") return extend(bundle_.variables, [&] { return variable(); });
+    if (tag == "Kernels") return extend(bundle_.kernels, [&] { return kernel(); });
+    if (tag == "Probe") return extend(bundle_.native_probe, [&] { return chunk_number(); });
+    fail(cudaErrorInvalidKernelImage,
+         "the kernel bundle has a section '%.40s', which needs a later release of coclpy",
+         tag.c_str());
+  }
+
   bool skip(std::string_view prefix) {
     if (rest_.substr(0, prefix.size()) != prefix) return false;
     rest_.remove_prefix(prefix.size());
@@ -90,15 +139,24 @@ class BundleReader {
     return bytes;
   }
 
+  template <class Item, class Read>
+  size_t extend(std::vector<Item>& items, Read read) {
+    const size_t count = number();
+    for (size_t i = 0; i < count; ++i) items.push_back(read());
+    return count;
+  }
+
   template <class Read>
   auto sequence(Read read) -> std::vector<decltype(read())> {
     std::vector<decltype(read())> items;
-    for (size_t count = number(); count; --count) items.push_back(read());
+    extend(items, read);
     return items;
   }
 
+  size_t chunk_number() { return number(bundle_.chunk_count); }
+
   std::vector<size_t> chunk_list() {
-    return sequence([&] { return number(bundle_.chunks.size()); });
+    return sequence([&] { return chunk_number(); });
   }
 
   Variable variable() {
@@ -151,17 +209,25 @@ class BundleReader {
 }  // namespace
 
 std::string Bundle::text(const std::vector<size_t>& chunk_list) const {
+  std::map<size_t, std::vector<std::string>> opened;
   std::string joined;
-  for (size_t index : chunk_list) joined += chunks[index];
+  for (size_t index : chunk_list) {
+    const auto starts_by_index = [&](const SourceSection& s) { return s.first_chunk <= index; };
+    const auto& source = std::partition_point(sources.begin(), sources.end(), starts_by_index)[-1];
+    std::vector<std::string>& chunks = opened[source.first_chunk];
+    if (chunks.empty())
+      chunks = BundleReader(source.is_compressed ? section_contents(source.bytes) : source.bytes)
+                   .chunks();
+    expect(index - source.first_chunk < chunks.size());
+    joined += chunks[index - source.first_chunk];
+  }
   return joined;
 }
 
 Bundle read_bundle(const char* image, size_t limit) {
-  size_t line = 0;
-  while (line < std::min(limit, kLongestHeader) && image[line] && image[line++] != '\n') continue;
-  const size_t size = BundleReader({image, line}).body_size();
-  expect(size <= limit - line && strnlen(image + line, size) == size);
-  return BundleReader({image + line, size}).bundle();
+  // An embedded bundle has no NUL after it, but is longer than any header.
+  return BundleReader({image, strnlen(image, std::min(limit, kLongestHeader))})
+      .bundle(image, limit);
 }
 
 }  // namespace coclpy

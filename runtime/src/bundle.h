@@ -63,8 +63,16 @@ struct Variable {
   std::vector<Relocation> relocations;
 };
 
+// A run of chunks, as stored. Most programs launch few of their kernels, so it is opened late.
+struct SourceSection {
+  size_t first_chunk;
+  bool is_compressed;
+  std::string bytes;
+};
+
 struct Bundle {
-  std::vector<std::string> chunks;
+  std::vector<SourceSection> sources;
+  size_t chunk_count = 0;
   std::vector<Variable> variables;
   std::vector<Kernel> kernels;
   std::vector<size_t> native_probe;

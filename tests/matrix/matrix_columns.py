@@ -88,7 +88,7 @@ class GpuCompiler:
 
 def bundles_in(program):
     data = program.read_bytes()
-    starts = re.finditer(rb"coclpy-bundle \d+ \d+\n", data)
+    starts = re.finditer(rb"coclpy-bundle \d+ \d+ ", data)
     return [load_bundle(data[found.start() :]) for found in starts]
 
 

@@ -1,11 +1,13 @@
 """The shim, seen from CUDA programs. The scenarios in scenarios/ check their own results."""
 
 import os
+import random
 import re
+import zlib
 from pathlib import Path
 
 import pytest
-from bundle_samples import SAMPLE, damaged_copies
+from bundle_samples import SAMPLE, damaged_copies, sealed, section, worn_copies
 
 from coclpy.bundle_format import dump_bundle, load_bundle
 from coclpy.driver.shim import embedded_driver
@@ -193,14 +195,44 @@ def test_a_build_failure_names_the_kernel_and_keeps_its_source(play, tmp_path):
 
 def check_damaged_bundles(play, folder, count, **settings):
     whole = dump_bundle(SAMPLE)
-    images = [whole, whole.replace(b"bundle 1", b"bundle 2", 1), *damaged_copies(whole, count)]
+    images = [whole, whole.replace(b"bundle 2", b"bundle 3", 1), *damaged_copies(whole, count)]
     (folder / "images").write_bytes(b"\0".join(images))
     finished = play("loads_images", IMAGE=str(folder / "images"), **settings)
-    assert finished.lines[:2] == ["0", "200"] and "format version 2" in finished.stderr
+    assert finished.lines[:2] == ["0", "200"] and "format version 3" in finished.stderr
     for data, result in zip(images, finished.lines, strict=True):
         assert result in ("0", "200")
         if result == "0":
             load_bundle(data)
+
+
+def test_worn_bundles_and_required_sections_are_refused(play, tmp_path):
+    images = [sealed(section(tag, b"1 ?")) for tag in (b"notes", b"Notes")]
+    images += worn_copies(dump_bundle(SAMPLE))
+    (tmp_path / "images").write_bytes(b"\0".join(images))
+    finished = play("loads_images", IMAGE=str(tmp_path / "images"))
+    assert finished.lines == ["0"] + ["200"] * (len(images) - 1)
+    for cause in ("'Notes', which needs a later release", "is cut short", "is damaged"):
+        assert cause in finished.stderr
+
+
+def test_the_shim_unpacks_whatever_zlib_packs(play, tmp_path):
+    generator = random.Random(2)
+    text = b"not OpenCL\n"
+    for size in range(1, 400):
+        start = generator.randrange(len(text))
+        fresh = bytes(generator.choices(range(14, 256), range(242), k=size % 90))
+        text += fresh + text[start : start + size] + fresh[:1] * (size % 300)
+    ways = [(0, 0), (1, 0), (9, 0), (6, zlib.Z_FIXED), (6, zlib.Z_HUFFMAN_ONLY), (6, zlib.Z_RLE)]
+    sources = [section(b"Source", b"2 0 %d %b" % (len(text), text), *way) for way in ways]
+    # The driver refuses the text at once, and the runtime then keeps it in a file.
+    start = b"#include <absent>\n"
+    form = b"1 0 6 broken0 0 0 0 0 7 12 11 1 3 5 7 9 0 "
+    kernel = section(b"Kernels", b"1 6 broken1 K0 0 32 0 0 0 0 " + form)
+    last = section(b"Source", b"1 %d %b" % (len(start), start))
+    (tmp_path / "image").write_bytes(sealed(*sources, last, kernel))
+    finished = play("launches_a_broken_kernel", IMAGE=str(tmp_path / "image"), TMPDIR=str(tmp_path))
+    (kept,) = re.findall(r"is kept in (.*\.cl)", finished.stderr)
+    assert Path(kept).read_bytes().endswith(start + text * len(ways))
 
 
 def test_the_shim_accepts_no_bundle_that_python_refuses(play, tmp_path):
