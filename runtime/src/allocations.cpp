@@ -7,7 +7,7 @@ namespace {
 // Memory that is page-locked only to be copied quickly need not be at a device address.
 bool prefers_pinned_buffer(const Allocation& allocation) {
   const Capabilities& device = allocation.device->capabilities;
-  return allocation.kind == MemoryKind::Pinned && device.driver == Driver::Nvidia &&
+  return allocation.kind == MemoryKind::Pinned && !device.copies_svm_quickly &&
          !(allocation.flags & cudaHostAllocMapped);
 }
 

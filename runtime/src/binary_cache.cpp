@@ -8,17 +8,17 @@
 namespace coclpy {
 namespace {
 
-constexpr size_t kDefaultCacheMegabytes = 512;
+constexpr size_t kDefaultCacheMegabytes = 1024;
 constexpr size_t kChecksumDigits = 16;
 
-// Empty if the user has no home.
-std::string cache_folder() {
-  if (!setting("COCLPY_CACHE_DIR").empty()) return std::string(setting("COCLPY_CACHE_DIR"));
-  const std::string caches = os::user_cache_folder();
-  return caches.empty() ? "" : caches + "/coclpy";
+// Empty unless it is the user's alone. coclpy/cache.py picks the same.
+std::string binaries_folder() {
+  std::string folder(setting("COCLPY_CACHE_DIR"));
+  if (folder.empty() && !os::user_cache_folder().empty())
+    folder = os::user_cache_folder() + "/coclpy";
+  const bool is_usable = os::make_private_folder(folder);
+  return is_usable && os::make_private_folder(folder += "/binaries") ? folder : "";
 }
-
-std::string binaries_folder() { return cache_folder() + "/binaries"; }
 
 std::string entry_path(const std::string& key) {
   return binaries_folder() + "/" + hexadecimal(hash_bytes(key));
@@ -47,10 +47,9 @@ void evict_oldest() {
 }  // namespace
 
 bool uses_binary_cache(const Capabilities& device) {
-  const std::string_view policy = setting("COCLPY_CACHE");
-  if (policy == "0" || cache_folder().empty() || device.is_simulator()) return false;
-  // PoCL keeps a cache of its own, and compiles a kernel a second time to export its binary.
-  return device.driver != Driver::Pocl || policy == "always";
+  const std::string policy = lower_case(std::string(setting("COCLPY_CACHE")));
+  const bool is_wanted = device.exports_binaries || (policy == "always" && !device.is_simulator());
+  return is_wanted && policy != "0" && policy != "off" && !binaries_folder().empty();
 }
 
 // An entry is a checksum of the binary, the key, a NUL, and the binary.
@@ -58,7 +57,7 @@ bool load_binary(const std::string& key, std::string& binary) {
   const std::string path = entry_path(key);
   const size_t start = kChecksumDigits + key.size() + 1;
   std::string entry;
-  if (!os::read_file(path, entry) || entry.size() <= start) return false;
+  if (!os::is_private(path) || !os::read_file(path, entry) || entry.size() <= start) return false;
   binary = entry.substr(start);
   if (entry.compare(0, start, hexadecimal(hash_bytes(binary)) + key + '\0') != 0) return false;
   os::mark_used(path);
@@ -66,7 +65,7 @@ bool load_binary(const std::string& key, std::string& binary) {
 }
 
 void store_binary(const std::string& key, const std::string& binary) {
-  if (os::make_folder(binaries_folder()) &&
+  if (!binaries_folder().empty() &&
       os::replace_file(entry_path(key), hexadecimal(hash_bytes(binary)) + key + '\0' + binary))
     evict_oldest();
 }

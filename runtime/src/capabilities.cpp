@@ -34,16 +34,6 @@ std::string_view one_of(const char* variable, std::initializer_list<const char*>
        listed.c_str());
 }
 
-Driver identify_driver(std::string_view platform_name) {
-  if (contains(platform_name, "NVIDIA")) return Driver::Nvidia;
-  if (contains(platform_name, "Intel")) return Driver::Intel;
-  if (contains(platform_name, "AMD")) return Driver::Amd;
-  if (contains(platform_name, "Portable Computing Language")) return Driver::Pocl;
-  if (contains(platform_name, "rusticl")) return Driver::Rusticl;
-  if (contains(platform_name, "Oclgrind")) return Driver::Oclgrind;
-  return Driver::Other;
-}
-
 void read_limits(Capabilities& device) {
   device.compute_units = query_device<cl::Uint>(device, cl::kDeviceComputeUnits);
   device.clock_megahertz = query_device<cl::Uint>(device, cl::kDeviceClockMegahertz);
@@ -60,7 +50,7 @@ void read_limits(Capabilities& device) {
 MemoryModel best_memory_model(const Capabilities& device, std::string_view extensions) {
   const auto forced = one_of("COCLPY_MEMORY", {"svm", "coarse", "buffers", "copies"});
   if (forced == "buffers" || forced == "copies") return MemoryModel::Buffers;
-  if (forced.empty() && device.driver == Driver::Intel &&
+  if (forced.empty() && device.prefers_usm &&
       contains(extensions, "cl_intel_unified_shared_memory"))
     return MemoryModel::Usm;
   const auto svm = query_device<cl::Bits>(device, cl::kDeviceSvmCapabilities);
@@ -97,17 +87,20 @@ void read_features(Capabilities& device) {
   const auto floats = query_device<cl::Bits>(device, cl::kDeviceSingleConfig);
   device.divides_exactly = floats & cl::kExactDivideSqrt;
   device.keeps_subnormals = floats & cl::kSubnormals;
-  device.has_vendor_extensions = device.driver == Driver::Nvidia ||
-                                 device.driver == Driver::Intel || device.driver == Driver::Amd;
+  apply_quirks(device);
+  // Such a device stands in for a GPU, so that it sees real work-items race.
+  if (!device.tells_its_type) device.is_cpu = device.is_gpu = false;
   device.memory = best_memory_model(device, extensions);
-  device.warps = device.is_gpu && device.has_vendor_extensions ? WarpMode::Native : WarpMode::Local;
+  const bool may_have_warps = device.is_gpu && device.dialect != Dialect::Plain;
+  device.warps = may_have_warps ? WarpMode::Native : WarpMode::Local;
   if (device.is_cpu) device.warps = WarpMode::Loops;
 }
 
 void apply_minimal_limits(Capabilities& device) {
   device.memory = MemoryModel::Buffers;
   device.warps = WarpMode::Local;
-  device.has_vendor_extensions = device.has_f64 = device.has_atomics64 = false;
+  device.dialect = Dialect::Plain;
+  device.has_f64 = device.has_atomics64 = false;
   device.local_bytes = std::min(device.local_bytes, 32 * kKiB);
   device.max_work_group = std::min<size_t>(device.max_work_group, 256);
 }
@@ -117,8 +110,9 @@ void apply_settings(Capabilities& device) {
   const auto warps = one_of("COCLPY_WARPS", {"native", "local", "loops"});
   if (warps == "native") device.warps = WarpMode::Native;
   if (warps == "local") device.warps = WarpMode::Local;
-  if (warps == "loops") device.warps = WarpMode::Loops;
+  if (warps == "loops" || !device.runs_work_groups) device.warps = WarpMode::Loops;
   one_of("COCLPY_FP64", {"exact", "float"});
+  device.is_refused = one_of("COCLPY_INEXACT", {"allow"}).empty() && !device.is_exact;
 }
 
 }  // namespace
@@ -143,9 +137,7 @@ std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform plat
     device.driver_version = query_text(api.GetDeviceInfo, device.id, cl::kDriverVersion);
     device.platform_name = query_text(api.GetPlatformInfo, platform, cl::kPlatformName);
     device.platform_version = query_text(api.GetPlatformInfo, platform, cl::kPlatformVersion);
-    device.driver = identify_driver(device.platform_name);
-    // Oclgrind claims every type. It stands in for a GPU, so that it sees real work-items race.
-    const auto type = device.is_simulator() ? 0 : query_device<cl::Bits>(device, cl::kDeviceType);
+    const auto type = query_device<cl::Bits>(device, cl::kDeviceType);
     device.is_cpu = type & cl::kTypeCpu;
     device.is_gpu = type & cl::kTypeGpu;
     device.shares_host_memory = query_device<cl::Uint>(device, cl::kDeviceHostUnifiedMemory);
@@ -163,33 +155,16 @@ bool computes_f64_as_f32(const Capabilities& device) {
   return !device.has_f64 && setting("COCLPY_FP64") == "float";
 }
 
-std::string driver_faults(const Capabilities& device) {
-  std::string faults;
-  const auto add = [&](const char* fault) { (faults += faults.empty() ? "" : "; ") += fault; };
-  if (!device.keeps_subnormals) add("it may flush subnormal floats to zero");
-  if (device.is_llvmpipe()) add("it ends a block's loops after 65,535 iterations in all");
-  if (device.is_llvmpipe() && device.warps != WarpMode::Loops)
-    add("some kernels go wrong on it unless COCLPY_WARPS=loops");
-  if (device.driver == Driver::Rusticl && device.driver_version.rfind("22.", 0) == 0) {
-    add("it takes the float x * 0 for 0, and x + 0 for x");
-    add("it compares a negative int wrongly once it is widened to 64 bits");
-  }
-  return faults;
-}
-
 std::string device_options(const Capabilities& device) {
   std::string options = "-w";
-  if (device.has_vendor_extensions && device.driver == Driver::Nvidia)
-    options += " -DCOCLPY_NVIDIA";
-  if (device.has_vendor_extensions && device.driver == Driver::Intel) options += " -DCOCLPY_INTEL";
-  if (device.has_vendor_extensions && device.driver == Driver::Amd) options += " -DCOCLPY_AMD";
+  if (device.dialect == Dialect::Ptx) options += " -DCOCLPY_NVIDIA";
+  if (device.dialect == Dialect::SubGroups) options += " -DCOCLPY_INTEL";
+  if (device.dialect == Dialect::Amdgcn) options += " -DCOCLPY_AMD";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
-  if (device.is_llvmpipe()) options += " -DCOCLPY_LLVMPIPE";
-  // Oclgrind cannot run all that its optimiser makes: llvm.abs, llvm.fshl, a switch on two bits.
-  if (device.is_simulator()) options += " -cl-opt-disable -DCOCLPY_RACE_CHECKED";
-  // In optimised code with barriers, PoCL can send every work-item down the first one's branch.
-  if (device.driver == Driver::Pocl && device.warps != WarpMode::Loops)
+  if (!device.has_plain_fences) options += " -DCOCLPY_LLVMPIPE";
+  if (!device.optimises || (!device.optimises_barriers && device.warps != WarpMode::Loops))
     options += " -cl-opt-disable";
+  if (device.checks_accesses) options += " -DCOCLPY_RACE_CHECKED";
   if (device.divides_exactly)
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DCOCLPY_EXACT_DIVIDE";
   if (!device.has_f64) options += " -DCOCLPY_SOFT_F64";

@@ -3,11 +3,9 @@
 
 #include <vector>
 
-#include "support.h"
+#include "quirks.h"
 
 namespace COCLPY_INTERNAL coclpy {
-
-enum class Driver { Other, Nvidia, Intel, Amd, Pocl, Rusticl, Oclgrind };
 
 enum class WarpMode { Native, Local, Loops };
 
@@ -19,13 +17,12 @@ enum class MemoryModel {
   Buffers,    // Plain buffers, at addresses that we make up.
 };
 
-struct Capabilities {
+struct Capabilities : Abilities {
   cl::Api api;
   cl::Platform platform;
   cl::Device id;
   size_t place_in_platform;
   std::string name, platform_name, platform_version, driver_version;
-  Driver driver;
   bool is_embedded, is_cpu, is_gpu, shares_host_memory, corrects_errors;
 
   size_t compute_units, clock_megahertz;
@@ -34,18 +31,15 @@ struct Capabilities {
 
   MemoryModel memory;
   WarpMode warps;  // What is wanted: native warps must still pass the probe.
-  bool has_vendor_extensions, has_f64, has_atomics64, divides_exactly, keeps_subnormals;
+  bool has_f64, has_atomics64, divides_exactly, keeps_subnormals;
+  bool is_refused;  // It is not exact, and the user has not allowed that.
 
-  bool is_simulator() const { return driver == Driver::Oclgrind; }
-  bool is_llvmpipe() const { return driver == Driver::Rusticl && is_cpu; }
+  bool is_simulator() const { return checks_accesses; }
   bool has_addresses() const { return memory != MemoryModel::Buffers; }
 };
 
 // The usable devices of a platform, with COCLPY_LIMITS, COCLPY_WARPS and COCLPY_MEMORY applied.
 std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform);
-
-// The ways in which results can differ from CUDA's, and which coclpy cannot prevent.
-std::string driver_faults(const Capabilities& device);
 
 void name_unknown_processor(const Capabilities& device);
 

@@ -46,6 +46,11 @@ Address allocate_zeros(Device& device, size_t size, std::string_view start = {})
 }  // namespace
 
 ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.api) {
+  if (capabilities.is_refused)
+    fail(cudaErrorDevicesUnavailable,
+         "results on %s can differ from CUDA's: %s. Choose another device with COCLPY_DEVICE, or "
+         "set COCLPY_INEXACT=allow",
+         capabilities.name.c_str(), driver_faults(capabilities).c_str());
   constexpr intptr_t kContextPlatform = 0x1084;
   const intptr_t properties[] = {kContextPlatform, intptr_t(capabilities.platform), 0};
   cl::Status status;
@@ -63,7 +68,7 @@ Device::Device(const Capabilities& capabilities, int ordinal)
       limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
       service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
   create_stream(cudaStreamDefault);
-  if (capabilities.driver == Driver::Pocl && capabilities.is_cpu) os::explain_kernel_crashes();
+  if (!capabilities.stays_out_of_the_process) os::explain_kernel_crashes();
 }
 
 Device::~Device() {
@@ -83,7 +88,7 @@ void Device::forget_finished_streams() {
 
 void Device::wait(const Marker& marker) {
   if (!marker) return;
-  const bool can_unlock = !capabilities.is_simulator();
+  const bool can_unlock = capabilities.is_thread_safe;
   if (can_unlock) runtime().mutex.unlock();
   const cl::Status status = marker.wait();
   if (can_unlock) runtime().mutex.lock();
@@ -91,7 +96,7 @@ void Device::wait(const Marker& marker) {
 }
 
 bool Device::has_ended(const Marker& marker) {
-  if (capabilities.is_simulator()) wait(marker);
+  if (!capabilities.is_thread_safe) wait(marker);
   const cl::Status status = marker.status();
   if (status < 0) check_execution(status);
   return status == cl::kComplete;
@@ -136,7 +141,7 @@ bool Device::keeps_time() {
   if (!keeps_time_) {
     const Marker marker = service().mark_now();
     check_execution(marker.wait());
-    keeps_time_ = marker.nanoseconds() > 1000;  // Rusticl answers with a small constant.
+    keeps_time_ = marker.nanoseconds() > 1000;  // Some answer with a small constant.
   }
   return *keeps_time_;
 }

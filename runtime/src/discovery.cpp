@@ -1,6 +1,5 @@
 // Finds the OpenCL drivers, orders their devices, and picks those that the program will see.
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <tuple>
 
@@ -85,19 +84,21 @@ std::string embedded_driver() {
   return coclpy_embedded_driver;
 }
 
-// PoCL offers no device if it cannot write to its cache.
+// PoCL offers no device if it cannot write to its cache, and runs whatever it finds there.
 void give_pocl_a_cache() {
   const std::string caches = os::user_cache_folder();
-  if (!setting("POCL_CACHE_DIR").empty() || (!caches.empty() && os::make_folder(caches))) return;
+  if (!setting("POCL_CACHE_DIR").empty()) return;
+  if (!caches.empty() && os::make_private_folder(caches + "/pocl")) return;
   const std::string folder = os::private_temporary_folder();
   if (!folder.empty()) os::set_setting("POCL_CACHE_DIR", folder);
 }
 
 // Smaller is better.
 int device_class(const Capabilities& device) {
-  if (device.is_simulator()) return 5;
+  if (device.is_simulator()) return 6;
+  if (device.is_refused) return 5;
   if (device.is_gpu) return device.shares_host_memory ? 1 : 0;
-  if (device.is_cpu) return device.driver == Driver::Rusticl ? 4 : 3;
+  if (device.is_cpu) return device.is_exact ? 3 : 4;
   return 2;
 }
 
@@ -111,7 +112,7 @@ DeviceList all_devices(bool only_the_best_matters) {
   for (const std::string& path : os::installed_drivers()) add_driver(devices, path, false);
   add_loader(devices, os::open_opencl_loader());
   const bool has_gpu = std::any_of(devices.begin(), devices.end(),
-                                   [](const Capabilities& device) { return device.is_gpu; });
+                                   [](const auto& device) { return device_class(device) < 2; });
   if (!(has_gpu && only_the_best_matters)) add_driver(devices, embedded_driver(), true);
   return devices;
 }
@@ -127,11 +128,6 @@ void sort_best_first(DeviceList& devices) {
         next, devices.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
     std::swap(*next, *best);
   }
-}
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = char(tolower(static_cast<unsigned char>(letter)));
-  return text;
 }
 
 bool is_index(std::string_view text, size_t count) {
@@ -187,6 +183,10 @@ std::vector<Capabilities> visible_devices() {
   }
   sort_best_first(devices);
   const DeviceList chosen = choose(devices, wanted);
+  for (const Capabilities& device : devices)
+    if (wanted.empty() && device.is_gpu && device.is_refused && !chosen[0].is_gpu)
+      notice("%s is passed over, since %s. COCLPY_INEXACT=allow uses it all the same",
+             device.name.c_str(), driver_faults(device).c_str());
   if (!chosen.empty()) return apply_cuda_visibility(chosen);
   std::string listed;
   for (size_t index = 0; index < devices.size(); ++index)

@@ -89,7 +89,7 @@ void KernelArguments::resolve_addresses() {
 
 // CUDA lets a kernel take any pointer that it does not follow. A driver may not.
 void KernelArguments::choose_pointer_passing() {
-  if (!passes_pointers() || device_.capabilities.driver != Driver::Nvidia) return;
+  if (!passes_pointers() || device_.capabilities.takes_null_pointers) return;
   for (size_t index = 0; index < std::min<size_t>(addresses_.size(), 64); ++index)
     if (!addresses_[index]) plan_.variant.null_arguments |= uint64_t(1) << index;
 }

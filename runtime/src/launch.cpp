@@ -41,12 +41,6 @@ void note_soft_doubles(const Capabilities& device) {
         device.name.c_str());
 }
 
-void note_driver_faults(const Capabilities& device) {
-  if (std::exchange(runtime().has_noted_driver_faults, true)) return;
-  if (const std::string faults = driver_faults(device); !faults.empty())
-    notice("results on %s can differ from CUDA's: %s", device.name.c_str(), faults.c_str());
-}
-
 // One try at a launch, with one plan.
 class Attempt {
  public:
@@ -113,10 +107,9 @@ class Attempt {
   BuiltKernel& build() {
     for (const auto& [variant, built] : builds_.variants)
       if (is_same(variant, plan_.variant)) return *built;
-    note_driver_faults(device_.capabilities);
     if (kernel_.uses_f64) note_soft_doubles(device_.capabilities);
     std::string options = variant_options(plan_.variant, builds_.history(form_));
-    if (kernel_.max_registers && device_.capabilities.driver == Driver::Nvidia)
+    if (kernel_.max_registers && device_.capabilities.takes_register_limit)
       options += " -cl-nv-maxrregcount=" + std::to_string(kernel_.max_registers);
     auto built = std::make_unique<BuiltKernel>(
         device_, kernel_.name, form_.entry, module_.bundle.text(form_.chunks), options,

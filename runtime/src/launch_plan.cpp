@@ -34,10 +34,10 @@ bool run_native_probe(Device& device, const Bundle& bundle) {
 bool has_native_warps(Device& device, const Bundle& bundle) {
   const Capabilities& capabilities = device.capabilities;
   if (capabilities.warps != WarpMode::Native) return false;
-  if (capabilities.has_vendor_extensions && capabilities.driver == Driver::Nvidia) return true;
+  if (capabilities.dialect == Dialect::Ptx) return true;
   if (!device.passes_native_probe) {
     device.passes_native_probe =
-        capabilities.has_vendor_extensions && run_native_probe(device, bundle);
+        capabilities.dialect != Dialect::Plain && run_native_probe(device, bundle);
     if (!*device.passes_native_probe && !setting("COCLPY_WARPS").empty())
       notice("%s has no native warps, so the local form is used", capabilities.name.c_str());
   }
@@ -68,9 +68,10 @@ class Planner {
         has_fixed_shape_(is_built_for_shape(builds, shape.block)) {}
 
   const Form* form(FormKind kind) const {
-    const bool is_nvidia = device_.driver == Driver::Nvidia && device_.has_vendor_extensions;
+    const bool has_independent_threads = device_.dialect == Dialect::Ptx;
     for (const Form& each : kernel_.forms)
-      if (each.kind == kind && (is_nvidia || !each.needs_independent_threads)) return &each;
+      if (each.kind == kind && (has_independent_threads || !each.needs_independent_threads))
+        return &each;
     return nullptr;
   }
 

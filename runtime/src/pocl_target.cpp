@@ -25,7 +25,7 @@ const char* nearest_known_processor() {
 }  // namespace
 
 void name_unknown_processor(const Capabilities& device) {
-  if (!device.is_cpu || !contains(device.platform_version, "PoCL 3.")) return;
+  if (device.knows_its_processor) return;
   const char** const fields = reinterpret_cast<const char**>(device.id);
   for (size_t place = 0; place < kSearchedFields; ++place) {
     // Only an address inside a library is known to be readable.

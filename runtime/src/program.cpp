@@ -31,7 +31,8 @@ std::string build_log(const Device& device, cl::Program program) {
 std::string cache_key(const Capabilities& device, const std::string& source,
                       const std::string& options) {
   return device.platform_name + "\n" + device.platform_version + "\n" + device.name + "\n" +
-         device.driver_version + "\n" + options + "\n" + source;
+         device.driver_version + "\n" + os::library_stamp(device.platform) + "\n" +
+         driver_build_settings() + options + "\n" + source;
 }
 
 cl::Program load_cached(const Device& device, const std::string& key, const std::string& options) {
@@ -90,8 +91,7 @@ BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::str
   if (status == cl::kSuccess) kernel = api_.CreateKernel(program_, entry.c_str(), &status);
   if (kernel) {
     max_work_group = capabilities.max_work_group;
-    // NVIDIA answers 256 for every kernel, and llvmpipe 32, and then they run larger groups.
-    if (capabilities.driver != Driver::Nvidia && !capabilities.is_llvmpipe())
+    if (capabilities.tells_kernel_limits)
       api_.GetKernelWorkGroupInfo(kernel, capabilities.id, cl::kKernelWorkGroupSize,
                                   sizeof max_work_group, &max_work_group, nullptr);
   } else if (is_essential) {

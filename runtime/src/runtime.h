@@ -103,7 +103,7 @@ struct Runtime {
   Handles<Context> contexts;
   Handles<Graph> graphs, executable_graphs;
   std::map<const void*, GraphNode*> graph_nodes;
-  bool has_noted_soft_f64 = false, has_noted_driver_faults = false;
+  bool has_noted_soft_f64 = false;
 };
 
 Runtime& runtime();

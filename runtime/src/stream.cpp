@@ -81,8 +81,8 @@ cl::Queue Stream::queue() {
 }
 
 void Stream::flush() {
-  // NVIDIA's driver starts work unasked, and a flush adds a tenth to the cost of a launch.
-  const bool is_needless = device.capabilities.driver == Driver::Nvidia && !device.has_run_tasks;
+  // A flush adds a tenth to the cost of a launch.
+  const bool is_needless = device.capabilities.starts_work_unasked && !device.has_run_tasks;
   if (is_needless || flushed_ == enqueued_) return;
   flushed_ = enqueued_;
   device.check_execution(device.api.Flush(queue_));
@@ -119,10 +119,9 @@ void Stream::finish() {
   completed_up_to(count);
 }
 
-// A marker adds 8 us to a wait on NVIDIA's driver. A lone thread can do without, and keep the lock.
+// A lone thread can do without a marker, and keep the lock.
 bool Stream::is_quicker_to_block() const {
-  return device.capabilities.driver == Driver::Nvidia && runtime().threads == 1 &&
-         !device.has_run_tasks;
+  return !device.capabilities.has_cheap_markers && runtime().threads == 1 && !device.has_run_tasks;
 }
 
 void Stream::finish_locked() {
@@ -154,8 +153,7 @@ void Stream::completed_up_to(uint64_t count) {
 
 void Stream::enqueue_task(std::unique_ptr<HostTask> task) {
   load_managed_variables(device);
-  // Oclgrind runs commands in whichever thread waits for them, and is not thread-safe.
-  if (device.capabilities.is_simulator()) {
+  if (!device.capabilities.is_thread_safe) {
     finish_locked();
     return run_host_task(*task, cudaSuccess);
   }

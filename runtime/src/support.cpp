@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <atomic>
+#include <cctype>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -50,6 +51,11 @@ void check(cl::Status status, const char* action) {
 std::string_view setting(const char* name) {
   const char* value = getenv(name);
   return value ? value : "";
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = char(tolower(static_cast<unsigned char>(letter)));
+  return text;
 }
 
 // FNV-1a.

@@ -49,6 +49,7 @@ T& output(T* pointer) {
 // The value of an environment variable, empty if it is not set.
 std::string_view setting(const char* name);
 
+std::string lower_case(std::string text);
 uint64_t hash_bytes(std::string_view bytes);
 std::string hexadecimal(uint64_t value);
 

@@ -17,7 +17,10 @@ bool is_in_a_library(const void* address);
 void* preloaded_opencl();
 // The driver libraries that the system's and the user's settings name.
 std::vector<std::string> installed_drivers();
+// Changes with the file of the driver that made `object`.
+std::string library_stamp(const void* object);
 void set_setting(const char* name, const std::string& value);
+std::string settings_starting_with(std::string_view prefix);
 
 // The one object that every copy of the shim in this process uses, made by the first that asks.
 // Copies share it only if they give the same `layout`.
@@ -42,7 +45,10 @@ std::string user_cache_folder();
 // A folder for temporary files that only this user can write to, or nothing.
 std::string private_temporary_folder();
 // Makes the folder and its parents, and tells whether it can be written to.
-bool make_folder(const std::string& path);
+bool make_folder(const std::string& path, int mode = 0777);
+// Whether a file or folder is this user's, and no other can write to it.
+bool is_private(const std::string& path);
+bool make_private_folder(const std::string& path);
 std::vector<FileEntry> list_files(const std::string& folder);
 bool read_file(const std::string& path, std::string& contents);
 // Readers see the old file or the new one, never a part.

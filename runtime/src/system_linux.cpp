@@ -1,7 +1,9 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <link.h>
+#include <pwd.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -115,6 +117,17 @@ void on_crash(int number, siginfo_t* details, void* context) {
   raise(number);
 }
 
+// Many systems give each user a group of their own, and let it write by default.
+bool is_own_group(gid_t id) {
+  char user_text[4096], group_text[4096];
+  passwd user_entry, *user = nullptr;
+  group group_entry, *own = nullptr;
+  getpwuid_r(geteuid(), &user_entry, user_text, sizeof user_text, &user);
+  getgrgid_r(id, &group_entry, group_text, sizeof group_text, &own);
+  if (!user || !own || geteuid() == 0 || strcmp(own->gr_name, user->pw_name) != 0) return false;
+  return !own->gr_mem[0] || (strcmp(own->gr_mem[0], user->pw_name) == 0 && !own->gr_mem[1]);
+}
+
 bool is_icd_file(std::string_view path) {
   return path.size() > 4 && path.substr(path.size() - 4) == ".icd";
 }
@@ -168,6 +181,22 @@ std::vector<std::string> installed_drivers() {
   return drivers;
 }
 
+// An object of a driver begins with a pointer to its table of calls.
+std::string library_stamp(const void* object) {
+  Dl_info library;
+  struct stat status;
+  if (!dladdr(*static_cast<void* const*>(object), &library) || stat(library.dli_fname, &status))
+    return "";
+  return std::to_string(status.st_size) + " " + std::to_string(status.st_mtime);
+}
+
+std::string settings_starting_with(std::string_view prefix) {
+  std::string found;
+  for (char** entry = environ; entry && *entry; ++entry)
+    if (std::string_view(*entry).substr(0, prefix.size()) == prefix) (found += *entry) += '\n';
+  return found;
+}
+
 void set_setting(const char* name, const std::string& value) {
   setenv(name, value.c_str(), /*overwrite=*/1);
 }
@@ -213,12 +242,23 @@ std::string private_temporary_folder() {
   return is_ours ? folder : "";
 }
 
-bool make_folder(const std::string& path) {
+bool make_folder(const std::string& path, int mode) {
   for (size_t end = 0; end != std::string::npos;) {
     end = path.find('/', end + 1);
-    mkdir(path.substr(0, end).c_str(), 0777);
+    mkdir(path.substr(0, end).c_str(), end == path.npos ? mode : 0777);
   }
   return access((path + "/.").c_str(), W_OK) == 0;
+}
+
+bool is_private(const std::string& path) {
+  struct stat status;
+  return stat(path.c_str(), &status) == 0 && status.st_uid == geteuid() &&
+         !(status.st_mode & S_IWOTH) &&
+         (!(status.st_mode & S_IWGRP) || is_own_group(status.st_gid));
+}
+
+bool make_private_folder(const std::string& path) {
+  return !path.empty() && make_folder(path, 0700) && is_private(path);
 }
 
 std::vector<FileEntry> list_files(const std::string& folder) {

@@ -131,6 +131,7 @@ def all_columns(drivers):
     embedded = {"COCLPY_DEVICE": "embedded"}
     rusticl = Path("/usr/lib/x86_64-linux-gnu/libRusticlOpenCL.so.1")
     rusticl_env = {"OCL_ICD_VENDORS": str(rusticl), "RUSTICL_ENABLE": "llvmpipe"}
+    rusticl_env["COCLPY_INEXACT"] = "allow"
     libraries = ("eigen", "libs")
     return [
         Driver("embedded", None, embedded),

@@ -1,0 +1,36 @@
+// What drivers can and cannot do beyond what OpenCL lets us ask. Only quirks.cpp names a driver.
+#pragma once
+
+#include "support.h"
+
+namespace COCLPY_INTERNAL coclpy {
+
+struct Capabilities;
+
+// The instructions beyond OpenCL C that kernels may use.
+enum class Dialect { Plain, Ptx, SubGroups, Amdgcn };
+
+struct Abilities {
+  // What a few drivers add.
+  Dialect dialect = Dialect::Plain;
+  bool takes_register_limit = false, starts_work_unasked = false, prefers_usm = false;
+  bool checks_accesses = false;
+
+  // What every driver has, unless a quirk withholds it.
+  bool is_exact = true, tells_its_type = true, tells_kernel_limits = true, is_thread_safe = true;
+  bool optimises = true, optimises_barriers = true, runs_work_groups = true;
+  bool has_plain_fences = true, builds_unrolled_quickly = true, knows_its_processor = true;
+  bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true;
+  bool takes_null_pointers = true, has_cheap_markers = true, copies_svm_quickly = true;
+};
+
+// Sets the abilities of a device whose names, type and features have been read.
+void apply_quirks(Capabilities& device);
+
+// The ways in which results can differ from CUDA's, and which coclpy cannot prevent.
+std::string driver_faults(const Capabilities& device);
+
+// The environment variables that change what some driver makes of a source, one to a line.
+std::string driver_build_settings();
+
+}  // namespace coclpy
