@@ -229,9 +229,6 @@ COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*
 COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t);
 
 /* Stream capture */
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define cudaStreamBeginCapture cudaStreamBeginCapture_ptsz
-#endif
 COCLPY_API cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
 COCLPY_API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 COCLPY_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
@@ -333,5 +330,7 @@ COCLPY_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t gra
 COCLPY_API cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream);
 COCLPY_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream);
 COCLPY_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
+
+COCLPY_RUNTIME_STREAM_CALLS(COCLPY_CHOOSE_TWIN)
 
 #endif

@@ -18,7 +18,9 @@ struct ClockTask : HostTask {
 Event recorded_event(cudaEvent_t handle) {
   const Event& event = *runtime().events.get(handle);
   event.device->check_healthy();
-  require(!event.capture || !event.capture->is_active, cudaErrorCapturedEvent);
+  if (event.capture && event.capture->is_active) spoil(*event.capture, cudaErrorCapturedEvent);
+  // It stood for an edge of a graph, and for no moment.
+  require(!event.capture);
   return event;
 }
 
@@ -43,11 +45,7 @@ void RecordEvent::enqueue(Stream& stream) const {
 
 void AwaitEvent::enqueue(Stream& stream) const {
   const Event awaited = *runtime().events.get(event);
-  // OpenCL's events do not cross contexts.
-  if (awaited.device == &stream.device)
-    stream.wait_on_device(awaited.marker);
-  else
-    awaited.device->wait(awaited.marker);
+  stream.wait_for(*awaited.device, awaited.marker);
 }
 
 }  // namespace coclpy
@@ -102,6 +100,7 @@ cudaError_t cudaEventQuery(cudaEvent_t handle) {
   bool has_ended = false;
   const cudaError_t error = api([&] {
     const Event event = recorded_event(handle);
+    forbid_unsafe_call();
     has_ended = event.device->has_ended(event.marker);
     if (has_ended) event.device->reports.drain();
   });
@@ -111,6 +110,7 @@ cudaError_t cudaEventQuery(cudaEvent_t handle) {
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
   return api([&] {
     const Event event = recorded_event(handle);
+    forbid_unsafe_call();
     event.device->wait(event.marker);
     event.device->reports.drain();
   });

@@ -121,6 +121,7 @@ cudaGraphExecUpdateResult update(Graph& executable, const Graph& source) {
     if (executable.nodes[i]->operation->type() != nodes[i]->operation->type())
       return cudaGraphExecUpdateErrorNodeTypeChanged;
   for (size_t i = 0; i < nodes.size(); ++i) executable.nodes[i]->set_operation(nodes[i]->operation);
+  executable.memory = source.memory;
   return cudaGraphExecUpdateSuccess;
 }
 
@@ -138,7 +139,10 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return api([&] { require(runtime().graphs.erase(graph)); });
+  return api([&] {
+    require(!find_graph(graph).is_being_captured, cudaErrorIllegalState);
+    runtime().graphs.erase(graph);
+  });
 }
 
 #define COCLPY_NEW_NODE \
@@ -405,10 +409,12 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
   return api([&] {
     Stream& stream = find_stream(handle);
-    if (stream.capture)
-      submit(stream, ChildGraph(*find_executable(executable)));
-    else
-      find_executable(executable)->launch(stream);
+    const std::shared_ptr<Graph> graph = find_executable(executable);
+    if (stream.capture) return submit(stream, ChildGraph(*graph));
+    forbid_capture(stream);
+    graph->order.follow_last(stream);
+    graph->launch(stream);
+    graph->order.note_last(stream);
   });
 }
 

@@ -62,6 +62,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void*, dim3, dim3, void**, size_t,
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
+  if (!stream && this_thread().defaults_to_own_stream) stream = cudaStreamPerThread;
   this_thread().calls.push_back({{grid, block, shared_bytes}, stream, {}});
   return 0;
 }

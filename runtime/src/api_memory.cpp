@@ -31,6 +31,7 @@ constexpr size_t kPitchAlignment = 512;
 void allocate_into(void** pointer, MemoryKind kind, size_t size, unsigned flags = 0) {
   output(pointer) = nullptr;
   Device& device = current_device();
+  forbid_unsafe_call();
   if (size) *pointer = pointer_to(allocate_or_wait(device, kind, size, flags).address);
 }
 
@@ -46,6 +47,7 @@ void release_when_idle(Allocation& allocation) {
 
 Allocation& host_allocation(void* pointer, MemoryKind kind, cudaError_t otherwise) {
   current_device();
+  forbid_unsafe_call();
   Allocation* allocation = find_allocation(address_of(pointer));
   require(allocation && allocation->kind == kind && !allocation->is_freed, otherwise);
   require(allocation->address == address_of(pointer));
@@ -121,6 +123,7 @@ cudaError_t cudaFree(void* pointer) {
   return api([&] {
     current_device();
     if (!pointer) return;
+    forbid_unsafe_call();
     Allocation& allocation = begin_free(pointer);
     if (!allocation.is_graphs) release_when_idle(allocation);
   });
@@ -137,6 +140,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return api([&] {
     require(pointer && size && flags < 2 * cudaHostRegisterReadOnly);
     checked_sum(address_of(pointer), size);
+    forbid_unsafe_call();
     register_host_memory(current_device(), address_of(pointer), size).flags = flags;
   });
 }

@@ -24,16 +24,20 @@ struct CallbackTask : HostTask {
   void* data;
 };
 
-// The legacy stream is done only when the streams that it waits for are.
-void join_blocking_streams(Stream& stream) {
+// A stream is done only when the work that the default stream puts before its end is.
+Stream& awaited_stream(cudaStream_t handle) {
+  Stream& stream = find_stream(handle);
   forbid_capture(stream);
-  if (&stream == &stream.device.default_stream()) stream.begin_operation();
+  forbid_unsafe_call();
+  stream.follow_default_order();
+  return stream;
 }
 
 }  // namespace
 
 void run(Stream& stream, const Operation& operation) {
   forbid_capture(stream);
+  const auto alive = stream.shared_from_this();
   stream.begin_operation();
   operation.enqueue(stream);
   stream.end_operation();
@@ -41,6 +45,7 @@ void run(Stream& stream, const Operation& operation) {
 
 void synchronise(Stream& stream) {
   Device& device = stream.device;
+  const auto alive = stream.shared_from_this();
   const bool has_reports = stream.has_reports;
   stream.finish();
   device.collect_freed();
@@ -80,26 +85,20 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return api([&] {
     Stream& stream = *runtime().streams.get(handle);
-    if (stream.capture) forbid_capture(stream);
-    stream.is_destroyed = true;
+    destroy_stream(stream);
     runtime().streams.erase(handle);
     stream.device.forget_finished_streams();
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
-  return api([&] {
-    Stream& stream = find_stream(handle);
-    join_blocking_streams(stream);
-    synchronise(stream);
-  });
+  return api([&] { synchronise(awaited_stream(handle)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t handle) {
   bool is_idle = false;
   const cudaError_t error = api([&] {
-    Stream& stream = find_stream(handle);
-    join_blocking_streams(stream);
+    Stream& stream = awaited_stream(handle);
     is_idle = stream.is_idle();
     if (is_idle) stream.device.reports.drain();
   });

@@ -1,15 +1,11 @@
 // Stream capture: operations become nodes, and events between capturing streams become edges.
 #include <algorithm>
 
+#include "coclpy/interop.h"
 #include "graph.h"
 
 namespace coclpy {
 namespace {
-
-[[noreturn]] void spoil(Capture& capture, cudaError_t error) {
-  capture.is_spoilt = true;
-  fail(error);
-}
 
 Capture& sound_capture(Stream& stream) {
   require(!stream.capture->is_spoilt, cudaErrorStreamCaptureInvalidated);
@@ -27,32 +23,53 @@ bool is_joined(const Graph& graph, const std::vector<GraphNode*>& ends) {
   return true;
 }
 
-void leave_capture(Capture& capture) {
-  capture.is_active = false;
-  for (const auto& device : runtime().devices) {
-    if (!device) continue;
-    for (const auto& stream : device->streams) {
-      if (stream->capture.get() != &capture) continue;
-      stream->capture.reset();
-      stream->captured_ends.clear();
-    }
+std::vector<Stream*> capturing_streams() {
+  std::vector<Stream*> found;
+  for (const auto& device : runtime().devices)
+    for (size_t i = 0; device && i < device->streams.size(); ++i)
+      if (device->streams[i]->capture) found.push_back(device->streams[i].get());
+  return found;
+}
+
+// The capture that a use of the legacy stream would have to wait for, or null.
+Capture* implied_capture(Stream& stream) {
+  if (&stream != &stream.device.default_stream()) return nullptr;
+  for (const auto& other : stream.device.streams)
+    if (other->capture && other->is_blocking()) return other->capture.get();
+  return nullptr;
+}
+
+std::shared_ptr<Graph> leave_capture(std::shared_ptr<Capture> capture) {
+  capture->is_active = capture->graph->is_being_captured = false;
+  for (Stream* stream : capturing_streams()) {
+    if (stream->capture != capture) continue;
+    stream->capture.reset();
+    stream->captured_ends.clear();
   }
+  runtime().graphs.erase(capture->graph.get());
+  return std::move(capture->graph);
 }
 
 void begin_capture(Stream& stream, cudaStreamCaptureMode mode) {
   require(unsigned(mode) <= cudaStreamCaptureModeRelaxed);
   require(&stream != &stream.device.default_stream(), cudaErrorStreamCaptureUnsupported);
   require(!stream.capture, cudaErrorIllegalState);
-  stream.capture =
-      std::make_shared<Capture>(Capture{std::make_shared<Graph>(), runtime().next_id++, stream.id});
+  stream.capture = std::make_shared<Capture>(
+      Capture{std::make_shared<Graph>(), runtime().next_id++, stream.id, mode, &this_thread()});
   stream.capture->graph->is_being_captured = true;
   runtime().graphs[stream.capture->graph.get()] = stream.capture->graph;
 }
 
 }  // namespace
 
+void spoil(Capture& capture, cudaError_t error) {
+  capture.is_spoilt = true;
+  fail(error);
+}
+
 void capture_operation(Stream& stream, OperationPointer operation) {
   GraphNode& node = sound_capture(stream).graph->add(std::move(operation), stream.captured_ends);
+  node.device = stream.device.ordinal;
   stream.captured_ends = {&node};
 }
 
@@ -79,10 +96,25 @@ void capture_event_wait(Stream& stream, const Event& event) {
 
 void forbid_capture(Stream& stream) {
   if (stream.capture) spoil(*stream.capture, cudaErrorStreamCaptureUnsupported);
-  if (&stream != &stream.device.default_stream()) return;
-  for (const auto& other : stream.device.streams)
-    if (other->capture && other->is_blocking())
-      spoil(*other->capture, cudaErrorStreamCaptureImplicit);
+  if (Capture* implied = implied_capture(stream)) spoil(*implied, cudaErrorStreamCaptureImplicit);
+}
+
+void forbid_unsafe_call() {
+  const ThreadState& thread = this_thread();
+  if (thread.capture_mode == cudaStreamCaptureModeRelaxed) return;
+  for (const Stream* stream : capturing_streams()) {
+    Capture& capture = *stream->capture;
+    const bool are_global = capture.mode == cudaStreamCaptureModeGlobal &&
+                            thread.capture_mode == cudaStreamCaptureModeGlobal;
+    if (are_global || (capture.thread == &thread && capture.mode != cudaStreamCaptureModeRelaxed))
+      spoil(capture, cudaErrorStreamCaptureUnsupported);
+  }
+}
+
+void destroy_stream(Stream& stream) {
+  if (stream.capture && stream.capture->origin_stream == stream.id) leave_capture(stream.capture);
+  stream.capture.reset();
+  stream.is_destroyed = true;
 }
 
 void forbid_capture(Device& device) {
@@ -98,13 +130,6 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
   return api([&] { begin_capture(find_stream(stream), mode); });
 }
 
-// What the header calls in code built with `--default-stream per-thread`.
-extern "C" cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream,
-                                                   cudaStreamCaptureMode mode) {
-  this_thread().captures_default_stream = true;
-  return cudaStreamBeginCapture(stream ? stream : cudaStreamPerThread, mode);
-}
-
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
   return api([&] {
     if (graph) *graph = nullptr;
@@ -112,11 +137,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
     const std::shared_ptr<Capture> capture = stream.capture;
     require(capture != nullptr, cudaErrorIllegalState);
     if (capture->origin_stream != stream.id) spoil(*capture, cudaErrorStreamCaptureUnmatched);
-    const std::shared_ptr<Graph> captured = std::move(capture->graph);
-    const bool is_whole = is_joined(*captured, stream.captured_ends);
-    captured->is_being_captured = false;
-    leave_capture(*capture);
-    runtime().graphs.erase(captured.get());
+    const bool is_whole = is_joined(*capture->graph, stream.captured_ends);
+    const std::shared_ptr<Graph> captured = leave_capture(capture);
+    require(capture->thread == &this_thread() || capture->mode == cudaStreamCaptureModeRelaxed,
+            cudaErrorStreamCaptureWrongThread);
     require(!capture->is_spoilt, cudaErrorStreamCaptureInvalidated);
     require(is_whole, cudaErrorStreamCaptureUnjoined);
     if (graph) runtime().graphs.add(*graph, captured);
@@ -127,7 +151,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatu
                                      unsigned long long* id, cudaGraph_t* graph,
                                      const cudaGraphNode_t** dependencies, size_t* count) {
   return api([&] {
-    const Stream& stream = find_stream(handle);
+    Stream& stream = find_stream(handle);
+    require(!implied_capture(stream), cudaErrorStreamCaptureImplicit);
     output(status) = cudaStreamCaptureStatusNone;
     if (!stream.capture) return;
     *status = stream.capture->is_spoilt ? cudaStreamCaptureStatusInvalidated
@@ -144,7 +169,21 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
   return cudaStreamGetCaptureInfo(stream, status);
 }
 
-// The mode says which unsafe calls CUDA refuses during capture. Here those calls are safe.
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-  return api([&] { std::swap(output(mode), this_thread().capture_mode); });
+  return api([&] {
+    require(unsigned(output(mode)) <= cudaStreamCaptureModeRelaxed);
+    std::swap(*mode, this_thread().capture_mode);
+  });
+}
+
+cudaError_t coclpyAllocateForGraph(cudaStream_t handle, void** pointer, size_t size) {
+  return api([&] {
+    Stream& stream = find_stream(handle);
+    require(stream.capture && pointer, cudaErrorIllegalState);
+    const std::shared_ptr<Graph> graph = stream.capture->graph;
+    if (!graph->memory) graph->memory = std::make_shared<GraphMemory>();
+    Allocation& allocation = allocate_or_wait(stream.device, MemoryKind::Device, size);
+    graph->memory->temporaries.push_back(std::make_shared<GraphAllocation>(allocation));
+    *pointer = pointer_to(allocation.address);
+  });
 }

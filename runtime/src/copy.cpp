@@ -138,11 +138,11 @@ bool is_plain_device_memory(const Region& region) {
 // CUDA returns early from a fill or a copy within the device. A program that then uses the memory
 // in a non-blocking stream has a race that it wins on NVIDIA's hardware, and should win here.
 void run_blocking(const Operation& operation, bool is_within_device) {
-  Stream& stream = current_device().default_stream();
+  Stream& stream = find_stream(nullptr);
   run(stream, operation);
   const auto& streams = stream.device.streams;
   const auto is_ordered = [](const auto& each) { return each->is_blocking(); };
-  if (!is_within_device || runtime().devices.size() > 1 ||
+  if (!is_within_device || runtime().devices.size() > 1 || stream.id != streams.front()->id ||
       !std::all_of(streams.begin(), streams.end(), is_ordered))
     synchronise(stream);
 }

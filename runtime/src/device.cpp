@@ -51,6 +51,9 @@ ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.
          "results on %s can differ from CUDA's: %s. Choose another device with COCLPY_DEVICE, or "
          "set COCLPY_INEXACT=allow",
          capabilities.name.c_str(), driver_faults(capabilities).c_str());
+  if (!capabilities.has_own_linker && !os::provide_linker())
+    fail(cudaErrorDevicesUnavailable, "the driver of %s needs the linker ld; install gcc",
+         capabilities.name.c_str());
   constexpr intptr_t kContextPlatform = 0x1084;
   const intptr_t properties[] = {kContextPlatform, intptr_t(capabilities.platform), 0};
   cl::Status status;
@@ -68,7 +71,7 @@ Device::Device(const Capabilities& capabilities, int ordinal)
       limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
       service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
   create_stream(cudaStreamDefault);
-  if (!capabilities.stays_out_of_the_process) os::explain_kernel_crashes();
+  if (!capabilities.stays_out_of_the_process) os::contain_driver();
 }
 
 Device::~Device() {
@@ -86,12 +89,16 @@ void Device::forget_finished_streams() {
   erase_if(streams, [](const auto& stream) { return stream->is_destroyed && stream->is_idle(); });
 }
 
+void Device::without_lock(const std::function<void()>& work) {
+  if (!capabilities.is_thread_safe) return work();
+  runtime().mutex.unlock();
+  const Finally relock([] { runtime().mutex.lock(); });
+  work();
+}
+
 void Device::wait(const Marker& marker) {
-  if (!marker) return;
-  const bool can_unlock = capabilities.is_thread_safe;
-  if (can_unlock) runtime().mutex.unlock();
-  const cl::Status status = marker.wait();
-  if (can_unlock) runtime().mutex.lock();
+  cl::Status status = cl::kSuccess;
+  if (marker) without_lock([&] { status = marker.wait(); });
   check_execution(status);
 }
 
@@ -113,6 +120,7 @@ void Device::synchronise() {
   }
   for (const Marker& end : ends) wait(end);
   for (const auto& stream : streams) stream->poll();
+  erase_if(first_launches, [](const Marker& launch) { return launch.has_ended(); });
   for (Allocation* allocation : unused) release(*allocation);
   forget_finished_streams();
   collect_freed();

@@ -44,7 +44,8 @@ struct Device : ContextOwner {
   Stream& create_stream(unsigned flags);
   void forget_finished_streams();
 
-  // Waits for `marker`, and lets other threads use the runtime meanwhile.
+  // These two let other threads use the runtime meanwhile.
+  void without_lock(const std::function<void()>& work);
   void wait(const Marker& marker);
   bool has_ended(const Marker& marker);
   void synchronise();
@@ -72,6 +73,7 @@ struct Device : ContextOwner {
   Reports reports{*this};
   std::vector<std::shared_ptr<Stream>> streams;
   std::map<const void*, Stream*> thread_streams;
+  std::vector<Marker> first_launches;  // A driver inside this process compiles at these.
   std::vector<PendingFree> pending_frees;
   std::vector<Allocation*> freed_by_graphs;  // Released at the next `synchronise`.
   std::shared_ptr<MemoryPool> default_pool, pool;

@@ -174,7 +174,8 @@ DeviceList apply_cuda_visibility(const DeviceList& devices) {
 
 std::vector<Capabilities> visible_devices() {
   const std::string wanted(os::preloaded_opencl() ? "" : setting("COCLPY_DEVICE"));
-  DeviceList devices = all_devices(wanted.empty());
+  DeviceList devices;
+  os::start_drivers([&] { devices = all_devices(wanted.empty()); });
   if (devices.empty()) {
     notice(
         "no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU: "

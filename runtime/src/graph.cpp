@@ -19,17 +19,32 @@ void GraphNode::set_operation(OperationPointer replacement) {
 
 GraphNode::~GraphNode() { runtime().graph_nodes.erase(this); }
 
+void LaunchOrder::follow_last(Stream& stream) {
+  const auto last = stream_.lock();
+  if (last && last.get() != &stream) stream.wait_for(last->device, Marker(end_));
+}
+
+void LaunchOrder::note_last(Stream& stream) {
+  stream_ = stream.shared_from_this();
+  end_ = stream.mark();
+}
+
 GraphNode& Graph::add(OperationPointer operation, std::vector<GraphNode*> dependencies) {
+  if (operation->type() == cudaGraphNodeTypeMemAlloc && !memory)
+    memory = std::make_shared<GraphMemory>();
   return *nodes.emplace_back(
       std::make_unique<GraphNode>(*this, std::move(operation), std::move(dependencies)));
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
   const auto copy = std::make_shared<Graph>();
+  copy->memory = memory;
   std::map<const void*, GraphNode*> twins;
   for (const auto& node : nodes) {
     GraphNode& twin = copy->add(node->operation, node->dependencies);
     twin.original_id = node->id;
+    twin.is_enabled = node->is_enabled;
+    twin.device = node->device;
     twins[node.get()] = &twin;
   }
   for (const auto& twin : copy->nodes)
@@ -63,9 +78,16 @@ void Graph::sort() {
 void Graph::launch(Stream& stream) const {
   // An operation may let go of the lock, and another thread may then change the graph.
   std::vector<OperationPointer> operations;
-  for (const auto& node : nodes)
+  for (const auto& node : nodes) {
+    if (node->operation->type() == cudaGraphNodeTypeKernel && node->device != stream.device.ordinal)
+      fail(cudaErrorNotSupported, "a graph with a kernel for device %d cannot run on device %d",
+           node->device, stream.device.ordinal);
     if (node->is_enabled) operations.push_back(node->operation);
+  }
+  const auto used = memory;
+  if (used) used->follow_last(stream);
   for (const OperationPointer& operation : operations) run(stream, *operation);
+  if (used) used->note_last(stream);
 }
 
 }  // namespace coclpy

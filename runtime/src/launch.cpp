@@ -55,12 +55,19 @@ class Attempt {
         form_(*plan_.variant.form),
         arguments_(launch, stream, plan_) {}
 
-  // False if the driver turned the plan down, and the next will ask for less.
-  bool run() {
+  // False if it must be tried again: after a build, or with less, if the driver turned it down.
+  bool run(bool is_retry) {
     const LaunchHistory& history = builds_.history(form_);
     const bool may_be_distinct = !history.has_begun || history.is_distinct;
-    specialise(plan_.variant, builds_, launch_, may_be_distinct && arguments_.are_distinct());
-    BuiltKernel& built = build();
+    specialise(plan_.variant, builds_, launch_, may_be_distinct && arguments_.are_distinct(),
+               is_retry);
+    const Build& wanted = build();
+    if (wanted.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      finish_build(device_, wanted);
+      return false;  // Other threads may have changed what the arguments were found from.
+    }
+    BuiltKernel& built = *wanted.get();
+    is_watched_ = !built.has_run && !device_.capabilities.stays_out_of_the_process;
     if (!built.kernel && plan_.variant.is_specialised()) {
       stop_specialising(builds_.history(form_));
       return false;
@@ -70,7 +77,7 @@ class Attempt {
     if (!arguments_.set(built)) return give_up_pointers();
     cl::Status status;
     arguments_.loan.run([&] { status = enqueue(built.kernel); });
-    if (status == cl::kSuccess) return true;
+    if (status == cl::kSuccess) return built.has_run = true;
     if (status == cl::kInvalidKernelArguments && arguments_.passes_pointers())
       return give_up_pointers();
     if (is_near_local_limit()) return give_up_local_memory(cudaErrorLaunchOutOfResources);
@@ -104,17 +111,17 @@ class Attempt {
     return false;
   }
 
-  BuiltKernel& build() {
+  const Build& build() {
     for (const auto& [variant, built] : builds_.variants)
-      if (is_same(variant, plan_.variant)) return *built;
+      if (is_same(variant, plan_.variant)) return built;
     if (kernel_.uses_f64) note_soft_doubles(device_.capabilities);
     std::string options = variant_options(plan_.variant, builds_.history(form_));
     if (kernel_.max_registers && device_.capabilities.takes_register_limit)
       options += " -cl-nv-maxrregcount=" + std::to_string(kernel_.max_registers);
-    auto built = std::make_unique<BuiltKernel>(
+    Build built = plan_build(
         device_, kernel_.name, form_.entry, module_.bundle.text(form_.chunks), options,
         !is_near_local_limit() && !plan_.variant.is_specialised());
-    return *builds_.variants.emplace_back(plan_.variant, std::move(built)).second;
+    return builds_.variants.emplace_back(plan_.variant, std::move(built)).second;
   }
 
   cl::Status enqueue_groups(cl::Kernel kernel, dim3 groups, size_t first_block) {
@@ -123,8 +130,12 @@ class Attempt {
     const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
                              groups.z * local[2]};
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
-    return device_.api.EnqueueNDRangeKernel(stream_.queue(), kernel, 3, nullptr, global, local, 0,
-                                            nullptr, nullptr);
+    cl::Event event = nullptr;
+    const cl::Status status = device_.api.EnqueueNDRangeKernel(
+        stream_.queue(), kernel, 3, nullptr, global, local, 0, nullptr,
+        std::exchange(is_watched_, false) ? &event : nullptr);
+    if (event) device_.first_launches.emplace_back(device_.api, event);
+    return status;
   }
 
   cl::Status enqueue(cl::Kernel kernel) {
@@ -148,6 +159,7 @@ class Attempt {
   LaunchPlan plan_;
   const Form& form_;
   KernelArguments arguments_;
+  bool is_watched_ = false;
 };
 
 }  // namespace
@@ -171,8 +183,11 @@ Launch::Launch(const void* kernel, const LaunchShape& shape, std::string_view pa
 }
 
 void Launch::enqueue(Stream& stream) const {
-  KernelBuilds& builds = stream.device.builds[function->id];
-  while (!Attempt(*this, stream, builds).run()) continue;
+  if (runtime().is_exiting && !stream.device.capabilities.stays_out_of_the_process)
+    fail(cudaErrorCudartUnloading, "kernel %s cannot be launched as the program exits",
+         function->kernel().name.c_str());
+  for (bool is_retry = false;; is_retry = true)
+    if (Attempt(*this, stream, stream.device.builds[function->id]).run(is_retry)) return;
 }
 
 }  // namespace coclpy

@@ -12,8 +12,9 @@ constexpr size_t kShapesPerKernel = 8;
 bool run_native_probe(Device& device, const Bundle& bundle) {
   constexpr size_t kThreads = 80;
   const cl::Api& api = device.api;
-  const BuiltKernel probe(device, "probe", "probe", bundle.text(bundle.native_probe),
-                          " -DCOCLPY_WORKERS=80", false);
+  const Build build = plan_build(device, "probe", "probe", bundle.text(bundle.native_probe),
+                                 " -DCOCLPY_WORKERS=80", false);
+  const BuiltKernel& probe = finish_build(device, build);
   cl::Status status;
   const cl::Buffer word =
       api.CreateBuffer(device.context, cl::kMemoryReadWrite, 4, nullptr, &status);

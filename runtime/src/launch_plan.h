@@ -23,7 +23,8 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
 std::string variant_options(const Variant& variant, const LaunchHistory& history);
 
 // Notes this launch, and adds to `variant` what has always held, if the kernel is worth a build.
-void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct);
+void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct,
+                bool is_retry);
 void stop_specialising(LaunchHistory& history);
 
 }  // namespace coclpy

@@ -30,6 +30,7 @@ using Bits = uint64_t;
 enum : Status {
   kSuccess = 0,
   kComplete = 0,
+  kSubmitted = 2,
   kAllocationFailure = -4,
   kOutOfResources = -5,
   kOutOfHostMemory = -6,

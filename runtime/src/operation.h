@@ -119,6 +119,10 @@ void perform(OptionalStream stream, const Fill& fill);
 // Fails, and spoils the capture, if using `stream` now would have to wait for captured work.
 void forbid_capture(Stream& stream);
 void forbid_capture(Device& device);
+// The same for a call that no graph can replay, as the modes of the captures and the thread say.
+void forbid_unsafe_call();
+// Its work still runs. A capture that it began is dropped.
+void destroy_stream(Stream& stream);
 void capture_event_record(Stream& stream, Event& event);
 void capture_event_wait(Stream& stream, const Event& event);
 

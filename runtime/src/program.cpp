@@ -1,4 +1,7 @@
-#include "device.h"
+#include <cstdlib>
+#include <utility>
+
+#include "runtime.h"
 #include "system.h"
 
 namespace coclpy {
@@ -106,6 +109,29 @@ BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::str
 BuiltKernel::~BuiltKernel() {
   if (kernel) api_.ReleaseKernel(kernel);
   api_.ReleaseProgram(program_);
+}
+
+Build plan_build(Device& device, std::string name, std::string entry, std::string source,
+                 std::string options, bool is_essential) {
+  if (runtime().is_exiting)
+    fail(cudaErrorCudartUnloading, "kernel %s cannot be built as the program exits", name.c_str());
+  return std::async(std::launch::deferred, [=, &device]() mutable {
+    const DefaultFloatMode mode;
+    auto built = std::make_unique<BuiltKernel>(device, name, entry, std::exchange(source, {}),
+                                               options, is_essential);
+    // The build may have loaded a compiler, whose destructors would otherwise come first.
+    if (device.capabilities.stays_out_of_the_process) atexit(begin_exit);
+    return built;
+  });
+}
+
+BuiltKernel& finish_build(Device& device, Build build) {
+  ++runtime().running_builds;
+  device.without_lock([&] {
+    build.wait();
+    --runtime().running_builds;
+  });
+  return *build.get();
 }
 
 void declare_slabs(BuiltKernel& built, Device& device) {

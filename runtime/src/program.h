@@ -1,6 +1,7 @@
 // OpenCL programs, built when they are first needed.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -21,12 +22,22 @@ class BuiltKernel : Uncopyable {
 
   cl::Kernel kernel = nullptr;  // Null if it could not be built.
   size_t max_work_group = 0;
+  bool has_run = false;
   uint64_t declared_generation = 0;  // Of the heap, when its slabs were last declared.
 
  private:
   const cl::Api& api_;
   cl::Program program_ = nullptr;
 };
+
+// It is made by the first thread that waits for it.
+using Build = std::shared_future<std::unique_ptr<BuiltKernel>>;
+
+// Takes the arguments of `BuiltKernel`.
+Build plan_build(Device& device, std::string name, std::string entry, std::string source,
+                 std::string options, bool is_essential);
+// Lets other threads use the runtime meanwhile.
+BuiltKernel& finish_build(Device& device, Build build);
 
 // Tells the driver that the kernel may use any of the device's shared virtual memory.
 void declare_slabs(BuiltKernel& built, Device& device);
@@ -59,7 +70,7 @@ struct LaunchHistory {
 
 // The builds of one kernel on one device.
 struct KernelBuilds {
-  std::vector<std::pair<Variant, std::unique_ptr<BuiltKernel>>> variants;
+  std::vector<std::pair<Variant, Build>> variants;
   std::vector<dim3> shapes;
   // Lowered when the driver turns down a launch that the device's own limits allow.
   size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;

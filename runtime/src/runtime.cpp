@@ -3,8 +3,8 @@
 #include <atomic>
 #include <cstdlib>
 #include <new>
-#include <thread>
 
+#include "operation.h"
 #include "system.h"
 
 namespace coclpy {
@@ -20,13 +20,14 @@ void release_thread_streams(const ThreadState* thread) {
   std::lock_guard lock(runtime().mutex);
   for (const auto& device : runtime().devices) {
     if (!device || !device->thread_streams.count(thread)) continue;
-    device->thread_streams[thread]->is_destroyed = true;
+    destroy_stream(*device->thread_streams[thread]);
     device->thread_streams.erase(thread);
   }
 }
 
 void forget_thread() {
-  if (state_of_thread->has_own_stream) release_thread_streams(state_of_thread);
+  if (state_of_thread->has_own_stream && !runtime().is_forked)
+    release_thread_streams(state_of_thread);
   --runtime().threads;
   delete state_of_thread;
   state_of_thread = nullptr;
@@ -34,9 +35,9 @@ void forget_thread() {
 
 struct ThreadEnd {
   ~ThreadEnd() {
-    // This runs before any atexit function, and so before a driver starts to take itself apart.
+    // This runs before the program's static destructors, which may free what a kernel uses.
     if (os::is_main_thread())
-      finish_at_exit();
+      finish_queued_work();
     else
       forget_thread();
   }
@@ -65,8 +66,8 @@ cudaError_t discover() {
     return failure.code;
   }
   state.devices.resize(state.capabilities.size());
-  state.process = os::process_id();
-  atexit(finish_at_exit);
+  os::call_in_forked_children([] { runtime().is_forked = true; });
+  atexit(begin_exit);
   return state.capabilities.empty() ? cudaErrorNoDevice : cudaSuccess;
 }
 
@@ -77,26 +78,6 @@ Stream& thread_stream(Device& device) {
   Stream& created = device.create_stream(cudaStreamDefault);
   device.thread_streams[&this_thread()] = &created;
   return created;
-}
-
-// A signal handler may call exit while its own thread holds the lock.
-bool lock_for_exit(std::mutex& mutex) {
-  for (int attempt = 0; attempt < 100; ++attempt) {
-    if (mutex.try_lock()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
-}
-
-void finish_quietly(Device& device) {
-  // A host function may be waiting for the thread that is now leaving.
-  for (const auto& stream : device.streams)
-    if (stream->has_pending_tasks()) return;
-  try {
-    device.synchronise();
-  } catch (const Failure&) {
-    // There is no call left to return the error from, and its cause is on stderr.
-  }
 }
 
 }  // namespace
@@ -156,26 +137,12 @@ void reset_device(int ordinal) {
 }
 
 Stream& find_stream(cudaStream_t handle) {
-  if (handle == cudaStreamPerThread) return thread_stream(current_device());
-  if (handle == cudaStreamLegacy) return current_device().default_stream();
-  if (handle == nullptr) {
-    // Code built for per-thread default streams gets the stricter legacy order, except in capture.
-    Device& device = current_device();
-    const bool is_own = this_thread().captures_default_stream && thread_stream(device).capture;
-    return is_own ? thread_stream(device) : device.default_stream();
-  }
+  if (handle == cudaStreamPerThread || (!handle && this_thread().defaults_to_own_stream))
+    return thread_stream(current_device());
+  if (handle == cudaStreamLegacy || !handle) return current_device().default_stream();
   Stream& stream = *runtime().streams.get(handle);
   stream.device.check_healthy();
   return stream;
-}
-
-void finish_at_exit() {
-  Runtime& state = runtime();
-  if (state.process != os::process_id() || this_thread().is_in_callback) return;
-  if (!lock_for_exit(state.mutex)) return;
-  std::lock_guard lock(state.mutex, std::adopt_lock);
-  for (const auto& device : state.devices)
-    if (device) finish_quietly(*device);
 }
 
 cudaError_t record_error(cudaError_t error) {
@@ -185,6 +152,10 @@ cudaError_t record_error(cudaError_t error) {
 
 cudaError_t enter_api(void (*body)(void*), void* context) {
   if (this_thread().is_in_callback) return cudaErrorNotPermitted;
+  if (runtime().is_forked) {
+    notice("a process that was forked after CUDA had started cannot use it");
+    return cudaErrorInitializationError;
+  }
   std::lock_guard lock(runtime().mutex);
   try {
     body(context);

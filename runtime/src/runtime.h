@@ -45,7 +45,7 @@ struct Context {
 struct ThreadState {
   int device = 0;
   cudaError_t last_error = cudaSuccess;
-  bool is_in_callback = false, has_own_stream = false, captures_default_stream = false;
+  bool is_in_callback = false, has_own_stream = false, defaults_to_own_stream = false;
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::vector<PendingCall> calls;
   std::vector<CUctx_st*> contexts;
@@ -83,7 +83,9 @@ struct Handles : std::map<const void*, std::shared_ptr<T>> {
 struct Runtime {
   std::mutex mutex;
   ThreadState& (*thread_state)();
-  long process = 0;  // The one that opened the drivers, which a forked child must leave alone.
+  bool is_forked = false;  // The drivers' threads stayed behind in the parent.
+  std::atomic<bool> is_exiting{false}, has_abandoned_work{false};
+  std::atomic<int> running_builds{0};
   uint64_t next_id = 1;
   std::atomic<int> threads{0};  // Those that have made a call and still live.
 
@@ -118,8 +120,10 @@ void reset_device(int ordinal);
 
 Stream& find_stream(cudaStream_t handle);
 
-// Finishes queued work before the process ends, for its output and for drivers that would crash.
-void finish_at_exit();
+// Waits a while for queued work, as the process ends.
+void finish_queued_work();
+// The same, and refuses builds from then on. It must run before a driver's own destructors.
+void begin_exit();
 
 cudaError_t record_error(cudaError_t error);
 cudaError_t enter_api(void (*body)(void*), void* context);

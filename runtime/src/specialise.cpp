@@ -58,11 +58,10 @@ void note_launch(LaunchHistory& history, const Form& form, const Launch& launch,
   }
   history.constant_arguments = constant;
   history.is_distinct &= is_distinct;
-  ++history.launches;
-  history.threads += launch.shape.blocks() * launch.shape.threads();
 }
 
 bool is_hot(const LaunchHistory& history) {
+  if (runtime().is_exiting) return false;
   if (history.specialisations == kMostSpecialisations) return false;
   const unsigned patience = 3 * history.specialisations;
   return specialisation_policy() == Policy::Always ||
@@ -72,11 +71,16 @@ bool is_hot(const LaunchHistory& history) {
 
 }  // namespace
 
-void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct) {
+void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct,
+                bool is_retry) {
   if (specialisation_policy() == Policy::Never) return;
   LaunchHistory& history = builds.history(*variant.form);
   if (!history.has_begun) begin_history(history, *variant.form, launch);
   note_launch(history, *variant.form, launch, is_distinct);
+  if (!is_retry) {
+    ++history.launches;
+    history.threads += launch.shape.blocks() * launch.shape.threads();
+  }
   // Every further shape would multiply the builds.
   const dim3 first = builds.shapes.front();
   if (variant.block[0] != first.x || variant.block[1] != first.y || variant.block[2] != first.z)

@@ -48,7 +48,7 @@ Stream::~Stream() {
   device.api.ReleaseCommandQueue(queue_);
 }
 
-void Stream::begin_operation() {
+void Stream::follow_default_order() {
   Stream& default_stream = device.default_stream();
   if (this == &default_stream) {
     for (const auto& other : device.streams) {
@@ -60,10 +60,15 @@ void Stream::begin_operation() {
     wait_on_device(default_stream.mark());
     default_seen_ = default_stream.operations_;
   }
+}
+
+void Stream::begin_operation() {
+  follow_default_order();
   ++operations_;
 }
 
 void Stream::end_operation() {
+  ++operations_;  // If it let go of the lock, another stream may have seen only its start.
   flush();
   if (enqueued_ < std::max(throttled_, completed_) + kCommandsBetweenThrottles) return;
   const auto alive = shared_from_this();
@@ -108,6 +113,11 @@ void Stream::wait_on_device(const Marker& marker) {
   const cl::Event event = marker.event();
   device.check_execution(device.api.EnqueueBarrierWithWaitList(queue(), 1, &event, nullptr));
   hold(std::make_shared<Marker>(marker));
+}
+
+// OpenCL's events do not cross contexts.
+void Stream::wait_for(Device& owner, const Marker& marker) {
+  &owner == &device ? wait_on_device(marker) : owner.wait(marker);
 }
 
 void Stream::finish() {

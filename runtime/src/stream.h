@@ -44,6 +44,8 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   Stream(Device& device, unsigned flags);
   ~Stream();
 
+  // Makes what comes next wait for the work that the default stream puts before it.
+  void follow_default_order();
   // Call once before enqueueing each of CUDA's operations.
   void begin_operation();
   // Call after it. This may let go of the runtime's lock, to keep the queue short.
@@ -57,6 +59,8 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   // The same, but always a new marker, which tells the time.
   Marker mark_now();
   void wait_on_device(const Marker& marker);
+  // The same for a marker of any device. This may let go of the runtime's lock.
+  void wait_for(Device& owner, const Marker& marker);
   // Waits for everything enqueued so far, and lets other threads use the runtime meanwhile.
   void finish();
   // The same, for the few callers that cannot let go of the lock.

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cctype>
 #include <cstdarg>
@@ -51,6 +52,16 @@ void check(cl::Status status, const char* action) {
 std::string_view setting(const char* name) {
   const char* value = getenv(name);
   return value ? value : "";
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const size_t length = std::min(text.find(separator), text.size());
+    if (length) parts.emplace_back(text.substr(0, length));
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return parts;
 }
 
 std::string lower_case(std::string text) {

@@ -3,9 +3,12 @@
 
 #include <driver_types.h>
 
+#include <cfenv>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "opencl.h"
 
@@ -49,6 +52,7 @@ T& output(T* pointer) {
 // The value of an environment variable, empty if it is not set.
 std::string_view setting(const char* name);
 
+std::vector<std::string> split(std::string_view text, char separator);  // Drops empty parts.
 std::string lower_case(std::string text);
 uint64_t hash_bytes(std::string_view bytes);
 std::string hexadecimal(uint64_t value);
@@ -77,6 +81,22 @@ struct Uncopyable {
   Uncopyable() = default;
   Uncopyable(const Uncopyable&) = delete;
   Uncopyable& operator=(const Uncopyable&) = delete;
+};
+
+// Calls a function at the end of its scope.
+struct Finally : Uncopyable {
+  explicit Finally(std::function<void()> action) : action(std::move(action)) {}
+  ~Finally() { action(); }
+
+  std::function<void()> action;
+};
+
+// Sets aside the program's rounding mode and traps, which a driver's own code does not expect.
+struct DefaultFloatMode : Uncopyable {
+  DefaultFloatMode() { fegetenv(&programs), fesetenv(FE_DFL_ENV); }
+  ~DefaultFloatMode() { fesetenv(&programs); }
+
+  fenv_t programs;
 };
 
 }  // namespace coclpy

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <link.h>
+#include <pthread.h>
 #include <pwd.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -85,38 +85,6 @@ void keep_this_library_loaded() {
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-struct sigaction earlier_crash_action;
-
-const void* crashed_instruction([[maybe_unused]] const ucontext_t& context) {
-#if defined(__x86_64__)
-  return pointer_to(context.uc_mcontext.gregs[REG_RIP]);
-#elif defined(__aarch64__)
-  return pointer_to(context.uc_mcontext.pc);
-#else
-  return nullptr;
-#endif
-}
-
-// PoCL builds each kernel into a library of its own, in a folder named for the work-group size.
-bool is_kernel_code(const void* instruction) {
-  Dl_info library;
-  return dladdr(instruction, &library) && library.dli_fname &&
-         contains(library.dli_fname, "-goffs0");
-}
-
-void on_crash(int number, siginfo_t* details, void* context) {
-  if (is_kernel_code(crashed_instruction(*static_cast<ucontext_t*>(context)))) {
-    static constexpr char kMessage[] =
-        "coclpy: a kernel made an illegal memory access, which on a CPU device ends the program; "
-        "`coclpy run --check` finds its line\n";
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage, sizeof kMessage - 1);
-  }
-  if (earlier_crash_action.sa_flags & SA_SIGINFO)
-    return earlier_crash_action.sa_sigaction(number, details, context);
-  sigaction(number, &earlier_crash_action, nullptr);
-  raise(number);
-}
-
 // Many systems give each user a group of their own, and let it write by default.
 bool is_own_group(gid_t id) {
   char user_text[4096], group_text[4096];
@@ -166,12 +134,7 @@ void* preloaded_opencl() {
 }
 
 std::vector<std::string> installed_drivers() {
-  std::vector<std::string> drivers;
-  for (std::string_view names = setting("OCL_ICD_FILENAMES"); !names.empty();) {
-    const size_t length = std::min(names.find(':'), names.size());
-    if (length) drivers.emplace_back(names.substr(0, length));
-    names.remove_prefix(std::min(length + 1, names.size()));
-  }
+  std::vector<std::string> drivers = split(setting("OCL_ICD_FILENAMES"), ':');
   const std::string vendors(setting("OCL_ICD_VENDORS"));
   for (const std::string& path : icd_files(vendors.empty() ? "/etc/OpenCL/vendors" : vendors)) {
     std::string text;
@@ -210,14 +173,7 @@ void* process_wide(uint64_t layout, void* (*create)()) {
 
 bool is_main_thread() { return syscall(SYS_gettid) == getpid(); }
 
-void explain_kernel_crashes() {
-  struct sigaction action = {};
-  action.sa_sigaction = on_crash;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  [[maybe_unused]] static const int once = sigaction(SIGSEGV, &action, &earlier_crash_action);
-}
-
-long process_id() { return getpid(); }
+void call_in_forked_children(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
 
 void* reserve_pages(size_t size) {
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,

@@ -1,7 +1,9 @@
 // Texture and surface objects. Each is a record in device memory, which kernels sample through.
 #include <climits>
 
+#include "operation.h"
 #include "texture_array.h"
+#include "transfer.h"
 
 namespace {
 
@@ -90,21 +92,25 @@ cudaError_t set_sampling(Texture& texture, const cudaTextureDesc& sampling) {
   return cudaSuccess;
 }
 
+// Records go through no stream, since they may be made and read while one is captured.
 cudaError_t upload_texture(unsigned long long* object, const Texture& texture) {
-  void* record;
-  if (cudaError_t error = cudaMalloc(&record, sizeof texture)) return error;
-  if (cudaError_t error = cudaMemcpy(record, &texture, sizeof texture, cudaMemcpyHostToDevice)) {
-    cudaFree(record);
-    return error;
-  }
-  *object = reinterpret_cast<uintptr_t>(record);
-  return cudaSuccess;
+  using namespace coclpy;
+  return api([&] {
+    Device& device = current_device();
+    *object = allocate_or_wait(device, MemoryKind::Device, sizeof texture).address;
+    initialise_memory(device, *object, sizeof texture,
+                      {reinterpret_cast<const char*>(&texture), sizeof texture});
+  });
 }
 
 template <class Field>
 cudaError_t download_field(Field* field, unsigned long long object, size_t offset) {
-  return cudaMemcpy(field, reinterpret_cast<void*>(object + offset), sizeof *field,
-                    cudaMemcpyDeviceToHost);
+  using namespace coclpy;
+  return api([&] {
+    const Allocation* record = find_range(object, sizeof(Texture));
+    require(record && record->is_on_device());
+    read_memory(*record->device, &output(field), object + offset, sizeof *field);
+  });
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "stream_calls.h"
+
 #ifdef __cplusplus
 #define COCLPY_API extern "C"
 #define COCLPY_DEFAULT(value) = value

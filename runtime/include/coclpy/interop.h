@@ -25,6 +25,10 @@ typedef cudaError_t (*CoclpyWork)(struct _cl_command_queue* queue, const CoclpyB
 COCLPY_API cudaError_t coclpyEnqueue(cudaStream_t stream, const CoclpyBuffer* buffers, size_t count,
                                      CoclpyWork work, const void* context, size_t contextSize);
 
+/* Device memory for a capturing stream's work. It lasts as long as the graph or a copy of it, and
+ * the launches of those run one after another. */
+COCLPY_API cudaError_t coclpyAllocateForGraph(cudaStream_t stream, void** pointer, size_t size);
+
 /* Whether the current device computes doubles itself, COCLPY_LIMITS considered. */
 COCLPY_API cudaError_t coclpyHasFloat64(int* has);
 

@@ -1,4 +1,5 @@
 // The C++ overloads of the runtime API: typed pointers, kernels and symbols.
+// Those that use a stream are static, since each file has its own meaning of stream 0.
 #ifndef COCLPY_RUNTIME_TEMPLATES_H
 #define COCLPY_RUNTIME_TEMPLATES_H
 
@@ -41,24 +42,25 @@ inline cudaError_t cudaHostGetDevicePointer(T** device, void* host, unsigned fla
 }
 
 template <class T>
-inline cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaStream_t stream) {
   return ::cudaMallocAsync((void**)pointer, size, stream);
 }
 
 template <class T>
-inline cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool,
-                                   cudaStream_t stream) {
+static inline cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool,
+                                          cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
 }
 
 template <class T>
-inline cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool,
-                                           cudaStream_t stream) {
+static inline cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
 }
 
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation location,
-                                        unsigned flags, cudaStream_t stream = 0) {
+static inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size,
+                                               cudaMemLocation location, unsigned flags,
+                                               cudaStream_t stream = 0) {
   return ::cudaMemPrefetchAsync_v2(pointer, size, location, flags, stream);
 }
 
@@ -80,31 +82,32 @@ inline cudaError_t cudaGetSymbolSize(size_t* size, const T& symbol) {
 }
 
 template <class T>
-inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t size,
-                                      size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+static inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t size,
+                                             size_t offset = 0,
+                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   return ::cudaMemcpyToSymbol((const void*)&symbol, from, size, offset, kind);
 }
 
 template <class T>
-inline cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t size, size_t offset = 0,
-                                        cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+static inline cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t size,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   return ::cudaMemcpyFromSymbol(to, (const void*)&symbol, size, offset, kind);
 }
 
 template <class T>
-inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size,
-                                           size_t offset = 0,
-                                           cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                           cudaStream_t stream = 0) {
+static inline cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size,
+                                                  size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                  cudaStream_t stream = 0) {
   return ::cudaMemcpyToSymbolAsync((const void*)&symbol, from, size, offset, kind, stream);
 }
 
 template <class T>
-inline cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size,
-                                             size_t offset = 0,
-                                             cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                             cudaStream_t stream = 0) {
+static inline cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size,
+                                                    size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                    cudaStream_t stream = 0) {
   return ::cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, size, offset, kind, stream);
 }
 
@@ -134,22 +137,24 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
 // Kernels
 
 template <class T>
-inline cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
-                                    size_t sharedBytes = 0, cudaStream_t stream = 0) {
+static inline cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                           size_t sharedBytes = 0, cudaStream_t stream = 0) {
   return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
 
 template <class T>
-inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
-                                               size_t sharedBytes = 0, cudaStream_t stream = 0) {
+static inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block,
+                                                      void** arguments, size_t sharedBytes = 0,
+                                                      cudaStream_t stream = 0) {
   return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes,
                                        stream);
 }
 
 #if __cplusplus >= 201103L
 template <class... Parameters, class... Arguments>
-inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
-                                      void (*kernel)(Parameters...), Arguments&&... arguments) {
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
+                                             void (*kernel)(Parameters...),
+                                             Arguments&&... arguments) {
   // The call converts each argument to its parameter's type.
   return [&](Parameters... converted) {
     void* addresses[] = {(void*)&converted..., nullptr};

@@ -87,16 +87,41 @@ void for_each(cudaStream_t stream, Index count, Body body) {
     launch(for_each_kernel<Body>, unsigned(divide_up(count, kBlockThreads)), kBlockThreads, stream, count, body);
 }
 
+// Our own memory is no part of a capture that is under way, and must not spoil it.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+inline void* allocate_on_device(size_t bytes) {
+  RelaxedCapture relaxed;
+  void* block;
+  check(cudaMalloc(&block, bytes));
+  return block;
+}
+
+inline void free_on_device(void* block) {
+  RelaxedCapture relaxed;
+  cudaFree(block);
+}
+
 // Device memory for the temporaries of one stream's calls, which the stream's order keeps apart.
-// A block lives as long as the handle, since queued work or a captured graph may still use it.
+// Queued work may still use an outgrown block. In a capture, the blocks belong to the graph.
 class Workspace {
  public:
+  Workspace(cudaStream_t stream, bool is_captured) : stream_(stream), is_captured_(is_captured) {}
+
   template <typename T>
   T* take(Index count) {
     size_t bytes = divide_up(count * sizeof(T), kAlignment) * kAlignment;
     if (used_ + bytes > capacity_) grow(used_ + bytes);
     used_ += bytes;
-    return reinterpret_cast<T*>(blocks_.back().get() + used_ - bytes);
+    return reinterpret_cast<T*>(block_ + used_ - bytes);
   }
 
   // Gives back, when it ends, whatever was taken during its life.
@@ -114,19 +139,18 @@ class Workspace {
  private:
   static constexpr size_t kAlignment = 256;
 
-  struct Free {
-    void operator()(char* block) const { cudaFree(block); }
-  };
-
   void grow(size_t needed) {
     size_t capacity = std::max(needed, 2 * capacity_);
     void* block;
-    check(cudaMalloc(&block, capacity));
-    blocks_.emplace_back(static_cast<char*>(block));
-    capacity_ = capacity;
+    if (is_captured_) check(coclpyAllocateForGraph(stream_, &block, capacity));
+    else block = owned_.emplace_back(allocate_on_device(capacity), free_on_device).get();
+    block_ = static_cast<char*>(block), capacity_ = capacity;
   }
 
-  std::vector<std::unique_ptr<char, Free>> blocks_;
+  cudaStream_t stream_;
+  bool is_captured_;
+  std::vector<std::shared_ptr<void>> owned_;
+  char* block_ = nullptr;
   size_t capacity_ = 0, used_ = 0;
 };
 
@@ -141,17 +165,37 @@ class Dispatcher {
  public:
   cudaStream_t stream = nullptr;
 
+  // For the handle's settings, which hold even if its stream has been destroyed.
+  template <typename Work>
+  void access(Work work) {
+    std::lock_guard<std::mutex> turn(mutex_);
+    work();
+  }
+
   template <typename Work>
   void run(Work work) {
     std::lock_guard<std::mutex> turn(mutex_);
-    Queue queue{stream, workspaces_[stream]};
+    Queue queue{stream, workspace()};
     Workspace::Scope scope(queue.workspace);
     work(queue);
   }
 
  private:
+  static constexpr size_t kMostWorkspaces = 64;
+
+  // A handle such as cudaStreamPerThread names many streams, so they are told apart by id.
+  Workspace& workspace() {
+    unsigned long long stream_id, capture_id = 0;
+    cudaStreamCaptureStatus status;
+    check(cudaStreamGetId(stream, &stream_id));
+    check(cudaStreamGetCaptureInfo(stream, &status, &capture_id));
+    std::pair key(stream_id, capture_id);
+    if (workspaces_.size() == kMostWorkspaces && !workspaces_.count(key)) workspaces_.clear();
+    return workspaces_.try_emplace(key, stream, capture_id != 0).first->second;
+  }
+
   std::mutex mutex_;
-  std::map<cudaStream_t, Workspace> workspaces_;
+  std::map<std::pair<unsigned long long, unsigned long long>, Workspace> workspaces_;
 };
 
 }  // namespace coclpy::libraries

@@ -60,6 +60,12 @@ cublasStatus_t run(cublasHandle_t handle, Work work) {
   });
 }
 
+template <typename Work>
+cublasStatus_t access(cublasHandle_t handle, Work work) {
+  if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
+  return status_of(translate, [&] { handle->access(work); });
+}
+
 // Copies `runs` runs of `length` elements. Without a stream it waits.
 inline cublasStatus_t copy_runs(int runs, int length, int size, const void* from, int from_step, void* to, int to_step,
                                 const cudaStream_t* stream) {
@@ -128,44 +134,44 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
 }
 
 cublasStatus_t cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream) {
-  return run(handle, [&](Call) { handle->stream = stream; });
+  return access(handle, [&] { handle->stream = stream; });
 }
 
 cublasStatus_t cublasGetStream_v2(cublasHandle_t handle, cudaStream_t* stream) {
-  return run(handle, [&](Call) { given(stream) = handle->stream; });
+  return access(handle, [&] { given(stream) = handle->stream; });
 }
 
 cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t mode) {
-  return run(handle, [&](Call) {
+  return access(handle, [&] {
     require(mode == CUBLAS_POINTER_MODE_HOST || mode == CUBLAS_POINTER_MODE_DEVICE);
     handle->pointer_mode = mode;
   });
 }
 
 cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t handle, cublasPointerMode_t* mode) {
-  return run(handle, [&](Call) { given(mode) = handle->pointer_mode; });
+  return access(handle, [&] { given(mode) = handle->pointer_mode; });
 }
 
 // The workspace, the math mode and the atomics mode are permissions that we have no use for.
 
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void*, size_t) {
-  return run(handle, [](Call) {});
+  return access(handle, [] {});
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  return run(handle, [&](Call) { handle->math_mode = mode; });
+  return access(handle, [&] { handle->math_mode = mode; });
 }
 
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
-  return run(handle, [&](Call) { given(mode) = handle->math_mode; });
+  return access(handle, [&] { given(mode) = handle->math_mode; });
 }
 
 cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
-  return run(handle, [&](Call) { handle->atomics_mode = mode; });
+  return access(handle, [&] { handle->atomics_mode = mode; });
 }
 
 cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* mode) {
-  return run(handle, [&](Call) { given(mode) = handle->atomics_mode; });
+  return access(handle, [&] { given(mode) = handle->atomics_mode; });
 }
 
 const char* cublasGetStatusName(cublasStatus_t status) { return describe(status).name; }

@@ -21,7 +21,7 @@ struct curandGenerator_st {
 
   void release_lanes() {
     if (on_host) ::operator delete(lanes);
-    else if (lanes) cudaFree(lanes);
+    else if (lanes) coclpy::libraries::free_on_device(lanes);
     lanes = nullptr, seeded = false;
   }
 
@@ -134,7 +134,7 @@ template <typename State>
 void seed_lanes(Generator& generator, Count turns) {
   Count count = lane_count(generator);
   if (!generator.lanes && generator.on_host) generator.lanes = ::operator new(count * sizeof(State));
-  if (!generator.lanes) check(cudaMalloc(&generator.lanes, count * sizeof(State)));
+  if (!generator.lanes) generator.lanes = allocate_on_device(count * sizeof(State));
   for_each_lane(generator, count,
                 Seeding<State>{static_cast<State*>(generator.lanes), count, generator.seed, turns});
   generator.seeded = true;
