@@ -40,6 +40,7 @@ from coclpy.passes.reuse_cells import reuse_cells
 from coclpy.passes.segment import segment, segment_for_one_thread_each
 from coclpy.passes.settle_arguments import settle_arguments
 from coclpy.passes.split_misaligned import split_misaligned
+from coclpy.passes.wrap_shared_offsets import wrap_shared_offsets
 
 Pass = Callable[[Function, Module], None]
 
@@ -57,6 +58,7 @@ _TO_SPACES: tuple[Pass, ...] = (
     remove_dead_code,
     infer_spaces,
     remove_dead_code,
+    wrap_shared_offsets,
     check_lowered,
     split_misaligned,
     normalise_loops,
@@ -80,6 +82,7 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (spill_arguments, bind_arguments, "a spilled struct is no longer a parameter to copy"),
     (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),
     (infer_spaces, split_misaligned, "pointers in memory have become integers by then"),
+    (infer_spaces, wrap_shared_offsets, "only shared addresses wrap"),
     (normalise_loops, mark_meetings, "a yield goes in its loop's one latch"),
 )
 _BUNDLES_ONLY = (spill_arguments,)

@@ -24,11 +24,14 @@ class _Stores:
     offsets: set[int] = field(default_factory=set)
 
 
-def reordering_hazard(accesses: list[Instruction]) -> Hazard:
-    """Whether a load or store may touch what a store before it wrote."""
+def reordering_hazard(accesses: list[Instruction], repeated: set[Instruction]) -> Hazard:
+    """Whether a load or store may touch what a store before it wrote.
+
+    The `repeated` ones are in loops, so they also follow the stores of an earlier turn.
+    """
     written: dict[Space, dict[Value | None, _Stores]] = {space: {} for space in Space}
     hazard = Hazard.NONE
-    for access in accesses:
+    for access in (*accesses, *filter(repeated.__contains__, accesses)):
         base, offset = _split_offset(access.operands[0])
         root, stores = _root(base), written[space_of(base)]
         offsets = range(offset, offset + accessed_type(access).size)

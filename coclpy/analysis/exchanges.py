@@ -1,141 +1,143 @@
-"""Finds lanes that pass values through plain shared memory with no barrier in between.
+"""Finds where lanes may pass values through memory with no barrier in between.
 
     s[row * 33 + x] = a;  b = s[x * 33 + row];
 
-That is a race, but it works on NVIDIA's GPUs and older code counts on it. Addresses are worked out
-for the first lanes of a block and the first turn of each loop, and only a clash among those counts,
-so a kernel whose threads keep to their own slots stays free of meeting points.
+That is a race, but it works on NVIDIA's GPUs and much code counts on it. In shared memory, and in
+volatile global memory, two accesses keep their order across a warp unless they provably cannot
+clash. In plain global memory they do so where the addresses show a clash.
 """
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from coclpy.analysis.cfg import FlowGraph
+from coclpy.analysis.cfg import FlowGraph, Loop
+from coclpy.analysis.clashes import Access, Clashes
 from coclpy.analysis.effects import is_meeting, space_of
-from coclpy.intrinsics import threads
-from coclpy.ir.edit import incoming
-from coclpy.ir.nodes import Block, Constant, Instruction, Value
-from coclpy.ir.types import Pointer, Space
+from coclpy.ir.nodes import MEMORY_ACCESSES, Block, Instruction
+from coclpy.ir.types import Space
 
-_LANES = range(16)
-_SAMPLE_BLOCK_WIDTH = 256
-_OBJECT_SPACING = 1 << 32
-
-_Sample = tuple[int, ...]
-_INDICES: dict[str, _Sample] = {
-    **dict.fromkeys((*threads.THREAD_INDEX, *threads.BLOCK_INDEX), (0,) * len(_LANES)),
-    **dict.fromkeys(threads.BLOCK_SIZE, (1,) * len(_LANES)),
-    threads.BLOCK_SIZE[0]: (_SAMPLE_BLOCK_WIDTH,) * len(_LANES),
-    threads.THREAD_INDEX[0]: tuple(_LANES),
-    threads.THREAD_RANK: tuple(_LANES),
-}
-_OPERATIONS: dict[str, Callable[..., int]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-    "shl": lambda value, count: value << (count & 63),
-    **dict.fromkeys(("lshr", "ashr"), lambda value, count: value >> (count & 63)),
-    **dict.fromkeys(("udiv", "sdiv"), lambda left, right: left // (right or 1)),
-    **dict.fromkeys(("urem", "srem"), lambda left, right: left % (right or 1)),
-}
-_OPERATIONS.update(dict.fromkeys(("zext", "sext", "trunc", "freeze"), int))
-_LIMIT = 1 << 62
+# After this many proofs in one kernel, any two accesses to an object are taken to clash.
+_MOST_PROOFS = 30_000
 
 
-@dataclass
-class _Pending:
-    """Since the last meeting point: the lanes, as a mask, that touched each address."""
+class _Since(NamedTuple):
+    """Since an access: the outermost loop that has turned, and a block where lanes have waited."""
 
-    stored: dict[int, int] = field(default_factory=dict)
-    loaded: dict[int, int] = field(default_factory=dict)
+    repeated: Loop | None = None
+    waited: Block | None = None
 
-    def include(self, other: _Pending) -> None:
-        for own, more in ((self.stored, other.stored), (self.loaded, other.loaded)):
-            for address, lanes in more.items():
-                own[address] = own.get(address, 0) | lanes
+
+# The accesses that no meeting in the source has followed yet.
+_Pending = dict[Access, _Since]
 
 
 def unguarded_exchanges(graph: FlowGraph) -> set[Instruction]:
-    """The shared accesses that must wait for the other lanes' earlier ones."""
-    accesses = {each for block in graph.order for each in block.instructions if _is_plain(each)}
-    if {each.op for each in accesses} != {"load", "store"}:
-        return set()
-    samples = _sample_values(graph)
-    found: set[Instruction] = set()
-    at_end: dict[Block, _Pending] = {}
-    for block in graph.order:
-        pending = _Pending()
-        for source in graph.predecessors[block]:
-            pending.include(at_end.get(source, _Pending()))
+    """The accesses that must wait for the other lanes' earlier ones."""
+    return _Search(graph).run()
+
+
+class _Search:
+    def __init__(self, graph: FlowGraph) -> None:
+        self.graph = graph
+        self.clashes = Clashes(graph)
+        self.accesses = self._accesses_at_risk()
+        self.found: set[Instruction] = set()
+        self.proofs = 0
+
+    def _accesses_at_risk(self) -> dict[Instruction, Access]:
+        accesses = [
+            self.clashes.describe(each, block)
+            for block in self.graph.order
+            for each in block.instructions
+            if each.op in MEMORY_ACCESSES
+            and space_of(each.operands[0]) in (Space.SHARED, Space.GLOBAL)
+        ]
+        if any(_is_volatile(each) and not _is_shared(each) for each in accesses):
+            return {each.instruction: each for each in accesses}
+        loaded, stored = (
+            {frozenset(each.rest.terms) for each in accesses if each.instruction.op == op}
+            for op in ("load", "store")
+        )
+        both = loaded & stored
+        kept = (each for each in accesses if _is_shared(each) or frozenset(each.rest.terms) in both)
+        return {each.instruction: each for each in kept}
+
+    def run(self) -> set[Instruction]:
+        at_start: dict[Block, _Pending] = {}
+        at_end: dict[Block, _Pending] = {}
+        is_settled = not self.accesses
+        while not is_settled:
+            is_settled = True
+            for block in self.graph.order:
+                pending = self._arriving(block, at_end, at_start.get(block, {}))
+                if pending != at_start.get(block):
+                    at_start[block], is_settled = pending, False
+                    at_end[block] = self._follow(block, pending.copy())
+        return self.found
+
+    def _arriving(self, block: Block, at_end: dict[Block, _Pending], known: _Pending) -> _Pending:
+        pending = known.copy()
+        for source in self.graph.predecessors[block]:
+            turned = self.graph.loops[block] if self.graph.is_back_edge(source, block) else None
+            for access, (repeated, waited) in at_end.get(source, {}).items():
+                if waited and turned:
+                    waited = block
+                elif waited and not self._has_passed(waited, block):
+                    waited = None
+                other = pending.get(access, _Since(repeated, waited))
+                outermost = max(other.repeated, repeated, turned, key=_block_count)
+                pending[access] = _Since(outermost, waited and other.waited)
+        return pending
+
+    def _has_passed(self, waited: Block, block: Block) -> bool:
+        """A lane that goes round a wait, or leaves its loop early, is not held up by it."""
+        loop = self.graph.innermost.get(waited)
+        return self.graph.dominates(waited, block) and (not loop or block in loop.blocks)
+
+    def _follow(self, block: Block, pending: _Pending) -> _Pending:
         for each in block.instructions:
             if is_meeting(each):
-                pending = _Pending()
-            elif each in accesses and (addresses := samples.get(each.operands[0])):
-                if _is_anothers(addresses, pending.stored if each.op == "load" else pending.loaded):
-                    found.add(each)
-                    pending = _Pending()
-                own = pending.loaded if each.op == "load" else pending.stored
-                for lane, address in enumerate(addresses):
-                    own[address] = own.get(address, 0) | 1 << lane
-        at_end[block] = pending
-    # Branches are ignored, so `if (t < n) s[t] += s[t + n]` looks like a store that must wait.
-    # Only a load of another lane's value shows that the kernel counts on lockstep.
-    return found if any(each.op == "load" for each in found) else set()
+                pending = {}
+            elif access := self.accesses.get(each):
+                if each in self.found or any(
+                    not waited and self._clash(earlier, access, repeated)
+                    for earlier, (repeated, waited) in pending.items()
+                ):
+                    self.found.add(each)
+                    pending = {key: _Since(since.repeated, block) for key, since in pending.items()}
+                pending[access] = _Since(pending.get(access, _Since()).repeated)
+        return pending
+
+    def _clash(self, first: Access, second: Access, repeated: Loop | None) -> bool:
+        ops = {first.instruction.op, second.instruction.op}
+        if ops == {"load"} or ops.isdisjoint(("load", "store")):
+            return False
+        if _is_shared(first) != _is_shared(second):
+            return False
+        volatiles = _is_volatile(first) + _is_volatile(second)
+        are_two_objects = first.root and second.root and first.root is not second.root
+        # Two arguments may point to one array, which matters only if both are volatile.
+        if are_two_objects and (_is_shared(first) or volatiles < 2):
+            return False
+        if _is_shared(first) or volatiles:
+            self.proofs += 1
+            return self.proofs > _MOST_PROOFS or self.clashes.is_possible(first, second, repeated)
+        is_same_place = (first.lanes, first.rest) == (second.lanes, second.rest)
+        return (
+            ops == {"load", "store"}
+            and not is_same_place
+            and self.clashes.is_certain(first, second, repeated)
+        )
 
 
-def _is_plain(each: Instruction) -> bool:
-    return (
-        each.op in ("load", "store")
-        and "volatile" not in each.flags
-        and space_of(each.operands[0]) is Space.SHARED
-    )
+def _is_shared(access: Access) -> bool:
+    return space_of(access.instruction.operands[0]) is Space.SHARED
 
 
-def _is_anothers(addresses: _Sample, touched: dict[int, int]) -> bool:
-    return any(
-        address in touched and not touched[address] >> lane & 1
-        for lane, address in enumerate(addresses)
-    )
+def _is_volatile(access: Access) -> bool:
+    return access.instruction.op in ("load", "store") and "volatile" in access.instruction.flags
 
 
-def _sample_values(graph: FlowGraph) -> dict[Value, _Sample]:
-    """Each lane's value, for what follows from indices and constants. Objects lie far apart."""
-    samples: dict[Value, _Sample] = {}
-
-    def sample(value: Value) -> _Sample | None:
-        if isinstance(value, Constant):
-            return (value.signed,) * len(_LANES)
-        if value.type == Pointer(Space.SHARED) and not isinstance(value, Instruction):
-            return samples.setdefault(value, (len(samples) * _OBJECT_SPACING,) * len(_LANES))
-        return samples.get(value)
-
-    for block in graph.order:
-        entries = [
-            each for each in graph.predecessors[block] if not graph.is_back_edge(each, block)
-        ]
-        for each in block.instructions:
-            result = None
-            if each.op == "phi" and len(entries) == 1:
-                result = sample(incoming(each, entries[0]))
-            elif each.op == "call":
-                result = _INDICES.get(each.detail)
-            elif each.op in ("load", "store"):
-                sample(each.operands[0])
-            elif each.op == "ptradd" or each.op in _OPERATIONS:
-                known = [values for values in map(sample, each.operands) if values]
-                result = _compute(each, known) if len(known) == len(each.operands) else None
-            if result and max(map(abs, result)) < _LIMIT:
-                samples[each] = result
-    return samples
-
-
-def _compute(each: Instruction, operands: list[_Sample]) -> _Sample:
-    if each.op == "ptradd":
-        return tuple(base + index * each.size for base, index in zip(*operands, strict=True))
-    return tuple(map(_OPERATIONS[each.op], *operands))
+def _block_count(loop: Loop | None) -> int:
+    return len(loop.blocks) if loop else 0

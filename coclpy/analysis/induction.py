@@ -6,7 +6,7 @@ import math
 
 from coclpy.analysis.cfg import FlowGraph, Loop
 from coclpy.ir.edit import incoming
-from coclpy.ir.nodes import Constant, Instruction, Value
+from coclpy.ir.nodes import Block, Constant, Instruction, Value
 from coclpy.ir.types import I32, I64, Pointer
 
 _CASTS = frozenset({"sext", "zext", "trunc"})
@@ -23,26 +23,18 @@ class Induction:
         blocks = sorted(loop.blocks, key=graph.position.__getitem__)
         self.body = [each for block in blocks for each in block.instructions]
         self._strides: dict[Value, float] = dict.fromkeys(self.body, math.nan)
-        self.steps = {phi: step for phi in loop.header.phis if (step := self._step(phi))}
+        self.steps = {
+            phi: step
+            for phi in loop.header.phis
+            if (step := step_of(phi, self.latch))
+            and all(each is phi or each not in self._strides for each in step.operands)
+        }
         for instruction in self.body:
             self._strides[instruction] = self._stride_of(instruction)
 
     def stride(self, value: Value) -> float:
         """The size of each change: 0 if none, inf if only known at run time, NaN if irregular."""
         return self._strides.get(value, 0)
-
-    def _step(self, phi: Instruction) -> Instruction | None:
-        """The instruction that adds the same amount to `phi` on every turn."""
-        step = incoming(phi, self.latch)
-        is_countable = phi.type in (I32, I64) or isinstance(phi.type, Pointer)
-        if (
-            not is_countable
-            or not isinstance(step, Instruction)
-            or step.op not in ("add", "ptradd")
-        ):
-            return None
-        others = [each for each in step.operands if each is not phi]
-        return step if len(others) == 1 and others[0] not in self._strides else None
 
     def _stride_of(self, instruction: Instruction) -> float:
         op, operands = instruction.op, instruction.operands
@@ -62,6 +54,15 @@ class Induction:
         if op == "mul" and 0 in strides:
             return sum(strides) * _magnitude(operands[strides.index(0)])
         return math.nan
+
+
+def step_of(phi: Instruction, latch: Block) -> Instruction | None:
+    """The instruction that adds something to a loop's `phi` on every turn."""
+    step = incoming(phi, latch)
+    is_countable = phi.type in (I32, I64) or isinstance(phi.type, Pointer)
+    if is_countable and isinstance(step, Instruction) and step.op in ("add", "ptradd"):
+        return step if step.operands.count(phi) == 1 else None
+    return None
 
 
 def _magnitude(value: Value) -> float:

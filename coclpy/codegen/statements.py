@@ -21,6 +21,7 @@ from coclpy.passes.structure import (
     Code,
     Edge,
     IfFlag,
+    Label,
     Leave,
     Repeat,
     Statement,
@@ -69,6 +70,7 @@ class BodyPrinter:
         self.return_type = function.return_type
         self.locals: dict[Value, Expression] = {}
         self.flags: dict[Block, str] = {}
+        self.labels: dict[Block, str] = {}
         self.edges: dict[Instruction, dict[Block, Value]] = {}
         self.read: set[Value] = set()
 
@@ -110,8 +112,17 @@ class BodyPrinter:
                     self._block(f"if ({self.flags[target]})", body)
                 case Repeat(header, body):
                     self._repeat(header, body)
+                case Label(target):
+                    self.scopes.add(f"{self._label(target)}:;")
+                case Leave("goto", _, Block() as target):
+                    self.scopes.add(f"goto {self._label(target)};")
                 case Leave(keyword, result):
                     self._leave(keyword, result)
+
+    def _label(self, target: Block) -> str:
+        if target not in self.labels:
+            self.labels[target] = self.namer.take(target.name or "next")
+        return self.labels[target]
 
     def _leave(self, keyword: str, result: Instruction | None) -> None:
         if keyword == "return" and self.return_type != VOID:
@@ -158,7 +169,7 @@ class BodyPrinter:
         copies: list[tuple[Instruction, str | None, set[Value]]] = []
         for phi in target.phis:
             value, self.read = self._incoming(phi, source), set()
-            is_needed = not isinstance(value, Undefined) and not self._is_held_by(value, phi)
+            is_needed = not self._is_held_by(value, phi)
             text = self.values.assigned(value, self.types.of(phi)).text if is_needed else None
             copies.append((phi, text, self.read))
         last_reader = {each: index for index, copy in enumerate(copies) for each in copy[2]}

@@ -2,7 +2,8 @@
 
 A block with one way in nests inside the branch that leads to it. A block where paths merge follows
 its dominator, and a loop's exit follows the loop. Control falls from a jump towards its target;
-where it passes another block on the way, that block is guarded by a flag.
+where it passes another block on the way, that block is guarded by a flag. A function that would
+nest too deeply is laid out flat, with forward gotos: hundreds of flags take a driver minutes.
 
 Needs normalised loops.
 """
@@ -72,13 +73,19 @@ class Repeat:
 
 @dataclass
 class Leave:
-    """`break`, `continue` or `return`."""
+    """`break`, `continue`, `return`, or `goto` with its target."""
 
     keyword: str
     result: Instruction | None = None
+    target: Block | None = None
 
 
-Statement = Code | Edge | Choice | ClearFlag | IfFlag | Repeat | Leave
+@dataclass
+class Label:
+    target: Block
+
+
+Statement = Code | Edge | Choice | ClearFlag | IfFlag | Repeat | Leave | Label
 
 
 @dataclass
@@ -128,6 +135,7 @@ def _drop_final(statements: list[Statement], keyword: str) -> None:
 class _Structurer:
     def __init__(self, graph: FlowGraph, *, is_flat: bool) -> None:
         self.graph = graph
+        self.is_flat = is_flat
         self.flagged: set[Block] = set()
         self.exits: dict[Loop, set[Block]] = {loop: set() for loop in graph.loops.values()}
         self.loop_of = dict(graph.innermost)
@@ -137,7 +145,7 @@ class _Structurer:
         for block in graph.order[1:]:
             after_threads = graph.dominator[block].terminator.op == "next_thread"
             needs_place = after_threads or not _is_bare_return(block)
-            if needs_place and (owner := self._owner(block, is_flat)):
+            if needs_place and (owner := self._owner(block)):
                 self.followers.setdefault(owner, []).append(block)
                 self.placed.add(block)
 
@@ -159,13 +167,13 @@ class _Structurer:
             inner = inner.parent
         return inner is loop
 
-    def _owner(self, block: Block, is_flat: bool) -> Block | Loop | None:
+    def _owner(self, block: Block) -> Block | Loop | None:
         """What a block follows, or None if it nests in its one predecessor."""
         dominator = self.graph.dominator[block]
         left, loop = None, self.loop_of.get(dominator)
         while loop and not self._contains(loop, block):
             left, loop = loop, loop.parent
-        if is_flat:
+        if self.is_flat:
             return loop.header if loop else self.graph.order[0]
         ways_in = len(self.graph.predecessors[block]) - len(self.graph.latches(block))
         return left or (dominator if ways_in > 1 else None)
@@ -183,6 +191,8 @@ class _Structurer:
         _drop_final(body.statements, "continue")
         piece = _Piece([Repeat(own.header, body.statements)], self.exits[own], body.depth + 1)
         for target in sorted(piece.pending, key=self.graph.position.__getitem__):
+            if self.is_flat:
+                return _Piece([*piece.statements, Leave("goto", target=target)], set(), piece.depth)
             if outer and not self._contains(outer, target):
                 self.exits[outer].add(target)
                 self._append(piece, target, _Piece([Leave("break")]))
@@ -196,7 +206,9 @@ class _Structurer:
         return piece
 
     def _append(self, piece: _Piece, target: Block, rest: _Piece) -> None:
-        if piece.pending == {target}:
+        if self.is_flat:
+            piece.statements += [Label(target), *rest.statements]
+        elif piece.pending == {target}:
             piece.statements += rest.statements
             piece.depth = max(piece.depth, rest.depth)
         else:
@@ -210,6 +222,8 @@ class _Structurer:
             return _Piece([Leave("return")])
         if loop and target is loop.header:
             piece = _Piece([Leave("continue")])
+        elif self.is_flat:
+            piece = _Piece([Leave("goto", target=target)])
         elif loop and not self._contains(loop, target):
             self.exits[loop].add(target)
             piece = _Piece([Leave("break")])

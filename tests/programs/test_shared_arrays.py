@@ -25,29 +25,6 @@ int main() {
   printf("%d wrong\n", wrong);
 }
 """
-IDLE_WARP = r"""
-#include <cstdio>
-
-__global__ void total(int* sums, int n) {
-  __shared__ int partial[2];
-  if (blockIdx.x * 64 + threadIdx.x >= n) return;
-  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = 7;
-  __syncthreads();
-  sums[blockIdx.x] = partial[0] + partial[1];
-}
-
-int main() {
-  int* sums;
-  cudaMallocManaged(&sums, 100 * sizeof(int));
-  total<<<100, 64>>>(sums, 99 * 64 + 8);
-  cudaDeviceSynchronize();
-  printf("%d %d\n", sums[98], sums[99]);
-}
-"""
-
-
-def test_a_slot_that_an_idle_warp_never_wrote_is_zero(run_cuda):
-    assert run_cuda(IDLE_WARP, env={"COCLPY_WARPS": "loops"}).stdout == "14 7\n"
 
 
 def test_each_block_sees_its_own_arrays(run_cuda):

@@ -15,7 +15,7 @@ from coclpy.intrinsics.segments import PREFIX, THREAD_SCRATCH
 from coclpy.intrinsics.threads import THREAD_INDEX, THREAD_RANK
 from coclpy.ir.builder import Builder, add_incoming
 from coclpy.ir.edit import incoming
-from coclpy.ir.nodes import Block, Cell, Constant, Function, Instruction, Undefined, Value, constant
+from coclpy.ir.nodes import Block, Cell, Constant, Function, Instruction, Value, constant
 from coclpy.ir.types import I1, I32, VOID, Float, Space, Type
 
 # Recomputing an index keeps addresses linear in the thread, which drivers need to vectorise.
@@ -53,6 +53,7 @@ class ThreadLoop:
     values: dict[Value, Value] = field(default_factory=dict)
     defined: set[Value] = field(default_factory=set)
     accesses: list[Instruction] = field(default_factory=list)
+    blocks: set[Block] = field(default_factory=set)
     written: set[Space] = field(default_factory=set)
     is_independent: bool = True
     has_exit: bool = False
@@ -90,7 +91,9 @@ class ThreadLoops:
         assert loop
         top = loop.top.block
         # LLVM's vectoriser takes "threads are independent" to allow reordering within one too.
-        hazard = reordering_hazard(loop.accesses) if loop.is_independent else Hazard.ALWAYS
+        hazard = Hazard.ALWAYS
+        if loop.is_independent:
+            hazard = reordering_hazard(loop.accesses, self._repeated_in(loop))
         top.instructions[0].detail = hazard.name
         if loop.guard:
             loop.top.branch(loop.guard, loop.first, loop.skipped.block)
@@ -100,6 +103,12 @@ class ThreadLoops:
         self.team.jump(top)
         self.team.block = self.team.new_block()
         loop.latch.instructions.append(Instruction(VOID, "next_thread", [], [top, self.team.block]))
+
+    def _repeated_in(self, loop: ThreadLoop) -> set[Instruction]:
+        """The instructions of the source's loops that each thread runs whole inside this one."""
+        cycles = self.uniformity.graph.loops
+        inner = (cycles[block] for block in loop.blocks if block in cycles)
+        return {each for cycle in inner for block in cycle.blocks for each in block.instructions}
 
     def any_thread(self, test: Callable[[Builder], Value]) -> Value:
         """Whether `test` holds for some thread of the block."""
@@ -180,12 +189,12 @@ class ThreadLoops:
             write(self.loop.body, self.home(phi), value)
 
     def phis_to_assign(self, source: Block, target: Block) -> list[Instruction]:
+        """Undefined values are assigned too: a cell's life starts at its first write."""
         return [
             phi
             for phi in target.phis
             if phi in self.uniformity.varying
-            and not isinstance(value := incoming(phi, source), Undefined)
-            and self.homes.get(value) is not self.home(phi)
+            and self.homes.get(incoming(phi, source)) is not self.home(phi)
         ]
 
     def copy_onward(
@@ -273,6 +282,8 @@ class _RegionCopy:
             self._enter(stop)
 
     def _enter(self, block: Block) -> int:
+        assert self.loops.loop
+        self.loops.loop.blocks.add(block)
         self.body.block = self.copies[block]
         for old, new in zip(block.phis, self.body.block.phis, strict=True):
             self.loops.define(old, new)
