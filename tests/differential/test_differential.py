@@ -13,17 +13,17 @@ def batches(quick, slow):
 
 @pytest.mark.parametrize("seeds", batches(quick=8, slow=100), ids=str)
 def test_the_language(seeds):
-    assert failures("language", seeds, ["default"]) == []
+    assert failures("language", seeds, ["default"]) == {}
 
 
 @pytest.mark.parametrize(
     "seed", [10806, 10809], ids=["local arrays and a uniform load", "nested tangles"]
 )
 def test_kernels_that_found_faults(seed):
-    assert failures("language", range(seed, seed + 1), ["default"]) == []
+    assert failures("language", range(seed, seed + 1), ["default"]) == {}
 
 
 # Seed 2 goes wrong on PoCL in the local form if clang is allowed to optimise it.
 @pytest.mark.parametrize("seeds", batches(quick=3, slow=50), ids=str)
 def test_warps_and_barriers(seeds):
-    assert failures("warps", seeds, ["loops", "local"]) == []
+    assert failures("warps", seeds, ["loops", "local"]) == {}
