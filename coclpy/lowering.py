@@ -17,7 +17,7 @@ from coclpy.ir.types import Pointer, Space
 from coclpy.ir.verifier import verify
 from coclpy.lowered import LoweredForm, LoweredKernel
 from coclpy.manifest import FormKind
-from coclpy.passes.bind_arguments import bind_arguments, spill_arguments
+from coclpy.passes.bind_arguments import bind_arguments, copy_changed_parameters, spill_arguments
 from coclpy.passes.check_lowered import check_lowered
 from coclpy.passes.clamp_shifts import clamp_shifts
 from coclpy.passes.contract_fma import contract_fma
@@ -68,6 +68,7 @@ FUNCTION_PASSES = (*_TO_SCALARS, *_TO_SPACES)
 KERNEL_PASSES = (
     resolve_calls,
     *_TO_SCALARS,
+    copy_changed_parameters,
     spill_arguments,
     bind_arguments,
     *_TO_SPACES,
@@ -79,7 +80,7 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (resolve_calls, lower_inline_ptx, "inlined callees bring their asm along"),
     (lower_reports, remove_dead_code, "vprintf has no row, so it would look pure"),
     (legalise, merge_accesses, "only scalar accesses are merged"),
-    (spill_arguments, bind_arguments, "a spilled struct is no longer a parameter to copy"),
+    (copy_changed_parameters, spill_arguments, "all threads share the spilled parameters"),
     (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),
     (infer_spaces, split_misaligned, "pointers in memory have become integers by then"),
     (infer_spaces, wrap_shared_offsets, "only shared addresses wrap"),

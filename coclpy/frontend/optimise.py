@@ -19,6 +19,7 @@ import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from coclpy.errors import CompileError
 from coclpy.frontend.call_graph import CallGraph
+from coclpy.frontend.large_results import copy_large_results
 from coclpy.ir.llvm.syntax import plain_name
 from coclpy.ir.llvm.text import RESTRICT_MARK, SYMBOL, FunctionText
 
@@ -143,5 +144,6 @@ def _run_passes(module: llvm.ModuleRef) -> None:
     pruning.add_global_dead_code_eliminate_pass()
     pruning.run(module, builder)
     # A builder serves one run.
+    copy_large_results(module, llvm.create_pass_builder(machine, tuning))
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)

@@ -27,11 +27,13 @@ from coclpy.ir.nodes import (
     Value,
     constant,
 )
-from coclpy.ir.types import I1, I8, I64, PTR, Pointer, Space, Type, align_up, integer
+from coclpy.ir.types import I1, I8, I64, PTR, VOID, Pointer, Space, Type, align_up
+from coclpy.legal.memory import expand_block_moves
 from coclpy.manifest import ArgumentKind, Parameter
 
 # OpenCL promises 1,024 bytes of arguments; the launch sizes and 12 slabs take the rest.
 ARGUMENT_BYTES = 672
+PARAMETER_BYTES = 32764
 # OpenCL promises 64 KB of constant memory and 8 constant buffers, and helpers have tables too.
 TABLE_BYTES = 32 * 1024
 TABLE_COUNT = 6
@@ -71,6 +73,18 @@ def bind_arguments(kernel: Function, module: Module) -> None:
         if call.op == "call" and call.detail in _BUFFERS:
             bound[call] = hidden_argument(kernel, _BUFFERS[call.detail])
     kernel.replace_uses(bound)
+
+
+def copy_changed_parameters(kernel: Function, module: Module) -> None:
+    """Each thread has its own parameters, so one that changes a struct needs a copy."""
+    total = max((each.offset + each.size for each in parameter_layout(kernel)), default=0)
+    if total > PARAMETER_BYTES:
+        raise UnsupportedError(
+            f"parameters of {total:,} bytes, where CUDA allows {PARAMETER_BYTES:,}",
+            "pass a pointer",
+            kernel.location,
+        )
+    users = kernel.users()
     builder = Builder(kernel, Block(), kernel.location)
     copies: dict[Value, Value] = {
         argument: _private_copy(builder, argument)
@@ -79,6 +93,7 @@ def bind_arguments(kernel: Function, module: Module) -> None:
     }
     kernel.replace_uses(copies)
     insert_at_entry(kernel, builder.block)
+    expand_block_moves(kernel)
 
 
 def spill_arguments(kernel: Function, module: Module) -> None:
@@ -200,8 +215,5 @@ def _private_copy(builder: Builder, argument: Argument) -> Value:
     size, align = _stored_type(argument).size, argument_align(argument)
     copy = Instruction(PTR, "alloca", [], size=size, align=align, name=f"{argument.name}_copy")
     builder.append(copy)
-    word = integer(8 * min(align, 8))
-    for offset in range(0, size, word.size):
-        value = builder.load(word, builder.offset(argument, offset))
-        builder.store(builder.offset(copy, offset), value)
+    builder.call("llvm.memcpy.", VOID, copy, argument, constant(I64, size)).align = min(align, 8)
     return copy
