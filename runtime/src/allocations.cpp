@@ -4,20 +4,6 @@
 namespace coclpy {
 namespace {
 
-// Memory that is page-locked only to be copied quickly need not be at a device address.
-bool prefers_pinned_buffer(const Allocation& allocation) {
-  const Capabilities& device = allocation.device->capabilities;
-  return allocation.kind == MemoryKind::Pinned && !device.copies_svm_quickly &&
-         !(allocation.flags & cudaHostAllocMapped);
-}
-
-bool place_in_pinned_buffer(Allocation& allocation) {
-  const PinnedBuffer pinned = create_pinned_buffer(*allocation.device, allocation.size);
-  allocation.pinned_buffer = pinned.buffer;
-  allocation.address = address_of(pinned.host);
-  return pinned.buffer != nullptr;
-}
-
 Allocation& enter(Allocation allocation) {
   Allocation& entered = runtime().allocations.emplace(allocation.address, allocation).first->second;
   if (!entered.is_on_device()) runtime().host_visible.emplace(entered.address, &entered);
@@ -26,37 +12,10 @@ Allocation& enter(Allocation allocation) {
 
 }  // namespace
 
-PinnedBuffer create_pinned_buffer(Device& device, size_t size) {
-  cl::Status status;
-  const cl::Buffer buffer = device.api.CreateBuffer(device.context, cl::kMemoryAllocateHostPointer,
-                                                    size, nullptr, &status);
-  if (!buffer) return {};
-  void* host =
-      device.api.EnqueueMapBuffer(device.service().queue(), buffer, true, cl::kMapReadWrite, 0,
-                                  size, 0, nullptr, nullptr, &status);
-  if (host) return {buffer, static_cast<char*>(host)};
-  device.api.ReleaseMemObject(buffer);
-  return {};
-}
-
-void release_pinned_buffer(Device& device, const PinnedBuffer& pinned) {
-  const cl::Queue queue = device.service().queue();
-  device.api.EnqueueUnmapMemObject(queue, pinned.buffer, pinned.host, 0, nullptr, nullptr);
-  device.api.Finish(queue);
-  device.api.ReleaseMemObject(pinned.buffer);
-}
-
 Allocation* try_allocate(Device& device, MemoryKind kind, size_t size, unsigned flags) {
   Allocation allocation = {0, size ? size : 1, kind, &device};
   allocation.flags = flags;
-  const bool is_pinned = prefers_pinned_buffer(allocation) && place_in_pinned_buffer(allocation);
-  if (!is_pinned && !device.heap.place(allocation)) return nullptr;
-  if (is_host_mapped(allocation))
-    check(device.api.EnqueueSVMMap(device.service().queue(), true, cl::kMapReadWrite,
-                                   pointer_to(allocation.address), allocation.size, 0, nullptr,
-                                   nullptr),
-          "map host-visible memory");
-  return &enter(allocation);
+  return device.heap.place(allocation) ? &enter(allocation) : nullptr;
 }
 
 Allocation& allocate(Device& device, MemoryKind kind, size_t size, unsigned flags) {
@@ -77,20 +36,8 @@ Allocation& register_host_memory(Device& device, Address address, size_t size) {
 }
 
 void release(Allocation& allocation) {
-  Device& device = *allocation.device;
   const Address address = allocation.address;
-  while (!allocation.mirrors.empty()) release(*allocation.mirrors.back());
-  if (allocation.mirrored)
-    erase_if(allocation.mirrored->mirrors,
-             [&](Allocation* mirror) { return mirror == &allocation; });
-  if (is_host_mapped(allocation)) {
-    const cl::Queue queue = device.service().queue();
-    device.api.EnqueueSVMUnmap(queue, pointer_to(address), 0, nullptr, nullptr);
-    device.api.Finish(queue);
-  }
-  if (allocation.pinned_buffer)
-    release_pinned_buffer(device, {allocation.pinned_buffer, pointer_to(address)});
-  if (allocation.slab) device.heap.remove(allocation);
+  if (allocation.slab) allocation.device->heap.remove(allocation);
   runtime().host_visible.erase(address);
   runtime().allocations.erase(address);
 }
@@ -112,32 +59,14 @@ Allocation* find_allocation(Address address) {
 
 Allocation* find_range(Address address, size_t size) {
   Allocation* allocation = find_allocation(address);
-  if (allocation) require(size <= allocation->address + allocation->size - address);
+  if (allocation) require(size <= allocation->end() - address);
   return allocation;
 }
 
-bool is_host_mapped(const Allocation& allocation) {
-  return allocation.slab && !allocation.is_on_device() && !allocation.device->is_host_coherent &&
-         allocation.device->capabilities.has_addresses();
-}
-
 bool is_coherent(const Allocation& allocation, const Device& device) {
-  return allocation.slab && allocation.device == &device && device.is_host_coherent;
-}
-
-Address device_address(Allocation& allocation, Device& device, Address address) {
-  if (allocation.slab && allocation.device == &device) return address;
-  if (allocation.is_on_device())
-    fail(cudaErrorInvalidValue,
-         "memory of device %d was given to device %d, and peer access is "
-         "not supported; copy it with cudaMemcpyPeer",
-         allocation.device->ordinal, device.ordinal);
-  for (const Allocation* mirror : allocation.mirrors)
-    if (mirror->device == &device) return mirror->address + (address - allocation.address);
-  Allocation& mirror = allocate(device, MemoryKind::Internal, allocation.size);
-  mirror.mirrored = &allocation;
-  allocation.mirrors.push_back(&mirror);
-  return mirror.address + (address - allocation.address);
+  if (device.reaches_host_memory) return true;
+  return allocation.slab && allocation.device == &device &&
+         allocation.slab->backing != Backing::Pages && allocation.slab->space != Space::Device;
 }
 
 }  // namespace coclpy

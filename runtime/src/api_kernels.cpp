@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "operation.h"
+#include "launch_plan.h"
 #include "properties.h"
 
 using namespace coclpy;
@@ -27,12 +27,13 @@ void check_launch_attribute(const cudaLaunchAttribute& attribute) {
 
 size_t thread_limit(const Kernel& kernel) { return std::min(kernel.max_threads, kMaxBlockThreads); }
 
-size_t resident_blocks(const Function& function, size_t threads, size_t dynamic_bytes) {
-  const Kernel& kernel = function.kernel();
-  if (threads > thread_limit(kernel) || dynamic_bytes > function.dynamic_shared_limit()) return 0;
-  const size_t shared = std::max<size_t>(kernel.static_shared_bytes + dynamic_bytes, 1);
-  return std::min({kBlocksPerProcessor, kThreadsPerProcessor / round_up(threads, kWarpSize),
-                   kSharedBytesPerProcessor / shared});
+// Programs size grids by the answer so that blocks can wait for each other, so it binds us.
+size_t promise_blocks(const Function& function, unsigned threads, size_t dynamic_bytes) {
+  if (threads > thread_limit(function.kernel()) || dynamic_bytes > function.dynamic_shared_limit())
+    return 0;
+  Device& device = current_device();
+  device.builds[function.id].is_promised = true;
+  return resident_blocks(device, function, {1, threads, dynamic_bytes});
 }
 
 }  // namespace
@@ -154,7 +155,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           int block_size, size_t shared_bytes) {
   return api([&] {
     require(block_size > 0);
-    output(blocks) = resident_blocks(*find_function(kernel), block_size, shared_bytes);
+    output(blocks) = promise_blocks(*find_function(kernel), block_size, shared_bytes);
   });
 }
 
@@ -169,10 +170,11 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
   return api([&] {
     const Function& function = *find_function(kernel);
     require(blocks > 0 && block_size > 0 &&
-            resident_blocks(function, block_size, 0) >= size_t(blocks));
-    output(shared_bytes) =
-        std::min(kSharedBytesPerProcessor / blocks - function.kernel().static_shared_bytes,
-                 function.dynamic_shared_limit());
+            promise_blocks(function, block_size, 0) >= size_t(blocks));
+    size_t bytes = function.dynamic_shared_limit();
+    while (promise_blocks(function, block_size, bytes) < size_t(blocks))
+      bytes -= std::min(bytes, kAlignment);
+    output(shared_bytes) = bytes;
   });
 }
 

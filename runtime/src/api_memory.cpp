@@ -155,8 +155,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) {
   return api([&] {
     require(flags == 0);
-    Allocation& allocation = host_visible_allocation(host, 0);
-    output(device) = pointer_to(device_address(allocation, current_device(), address_of(host)));
+    current_device();
+    host_visible_allocation(host, 0);
+    output(device) = host;
   });
 }
 
@@ -182,9 +183,6 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     if (!allocation) return;
     *attributes = {memory_type(*allocation), allocation->device->ordinal, address,
                    allocation->is_on_device() ? nullptr : address};
-    if (allocation->kind == MemoryKind::Registered)
-      attributes->devicePointer =
-          pointer_to(device_address(*allocation, current_device(), address_of(pointer)));
   });
 }
 

@@ -78,6 +78,13 @@ void use_usm_calls(Capabilities& device) {
   load(api.SetKernelArgSVMPointer, "clSetKernelArgMemPointerINTEL");
 }
 
+void use_vendor_memory(Capabilities& device) {
+  if (device.memory == MemoryModel::Usm) use_usm_calls(device);
+  if (device.offers_zero_copy && device.has_addresses() && setting("COCLPY_MEMORY").empty())
+    device.api.CreateBufferNV = reinterpret_cast<decltype(device.api.CreateBufferNV)>(
+        device.api.GetExtensionFunctionAddressForPlatform(device.platform, "clCreateBufferNV"));
+}
+
 void read_features(Capabilities& device) {
   const std::string extensions =
       query_text(device.api.GetDeviceInfo, device.id, cl::kDeviceExtensions);
@@ -90,6 +97,11 @@ void read_features(Capabilities& device) {
   apply_quirks(device);
   // Such a device stands in for a GPU, so that it sees real work-items race.
   if (!device.tells_its_type) device.is_cpu = device.is_gpu = false;
+  if (!device.counts_whole_cores)
+    device.compute_units =
+        std::max<size_t>(query_device<cl::Uint>(device, cl::kDeviceSlicesIntel) *
+                             query_device<cl::Uint>(device, cl::kDeviceCoresPerSliceIntel),
+                         1);
   device.memory = best_memory_model(device, extensions);
   const bool may_have_warps = device.is_gpu && device.dialect != Dialect::Plain;
   device.warps = may_have_warps ? WarpMode::Native : WarpMode::Local;
@@ -145,7 +157,7 @@ std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform plat
     read_limits(device);
     read_features(device);
     apply_settings(device);
-    if (device.memory == MemoryModel::Usm) use_usm_calls(device);
+    use_vendor_memory(device);
     devices.push_back(std::move(device));
   }
   return devices;
@@ -160,6 +172,7 @@ std::string device_options(const Capabilities& device) {
   if (device.dialect == Dialect::Ptx) options += " -DCOCLPY_NVIDIA";
   if (device.dialect == Dialect::SubGroups) options += " -DCOCLPY_INTEL";
   if (device.dialect == Dialect::Amdgcn) options += " -DCOCLPY_AMD";
+  if (device.takes_any_size) options += " -cl-intel-greater-than-4GB-buffer-required";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
   if (!device.has_plain_fences) options += " -DCOCLPY_LLVMPIPE";
   if (!device.optimises || (!device.optimises_barriers && device.warps != WarpMode::Loops))

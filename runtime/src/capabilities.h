@@ -13,7 +13,7 @@ enum class WarpMode { Native, Local, Loops };
 enum class MemoryModel {
   Usm,        // Intel's unified shared memory.
   FineSvm,    // Shared virtual memory, with buffers that host and device use at once.
-  CoarseSvm,  // Shared virtual memory that the host must map before it looks.
+  CoarseSvm,  // Shared virtual memory that serves only as the device's own.
   Buffers,    // Plain buffers, at addresses that we make up.
 };
 

@@ -25,10 +25,6 @@ struct Side {
   Side(Region place, const cudaExtent& extent) : region(place), span(span_of(place, extent)) {
     require(region.address != 0);
     allocation = find_range(region.address, span);
-    if (allocation && allocation->mirrored) {
-      region.address += allocation->mirrored->address - allocation->address;
-      allocation = allocation->mirrored;
-    }
     if (allocation) return;
     // Between allocations, and so freed or out of range.
     for (const auto& device : runtime().devices)
@@ -37,9 +33,10 @@ struct Side {
 
   // Null if the host's bytes are the ones to use.
   Device* device(const Stream& stream) const {
-    const bool is_resident =
-        allocation && (allocation->is_on_device() || is_coherent(*allocation, stream.device));
-    return is_resident ? allocation->device : nullptr;
+    if (!allocation || !allocation->is_drivers()) return nullptr;
+    const bool is_shared =
+        allocation->device == &stream.device && is_coherent(*allocation, stream.device);
+    return allocation->is_on_device() || is_shared ? allocation->device : nullptr;
   }
 
   Rows slice(const Stream& stream, size_t z) const {
@@ -48,9 +45,7 @@ struct Side {
   }
 
   bool is_direct(const Stream& stream) const {
-    // A driver might take mapped SVM for the device's copy of it.
-    if (!device(stream)) return !allocation || !is_host_mapped(*allocation);
-    return device(stream) == &stream.device;
+    return !device(stream) || device(stream) == &stream.device;
   }
 
   Region region;
@@ -83,11 +78,34 @@ void for_each_row(const cudaExtent& extent, Visit visit) {
       });
 }
 
+// Does `work` on the host in the stream's order, without waiting for the stream.
+template <class Work>
+void enqueue_on_host(Stream& stream, Work work) {
+  struct Task : HostTask {
+    explicit Task(Work work) : work(work) {}
+    void run(cudaError_t) override { work(); }
+    Work work;
+  };
+  if (stream.is_idle()) return work();
+  stream.enqueue_task(std::make_unique<Task>(work));
+}
+
+void copy_on_host(const Side& to, const Side& from, const cudaExtent& extent) {
+  for_each_row(extent, [&](auto row) { memmove(row(to), row(from), extent.width); });
+}
+
+void fill_on_host(const Side& to, const Fill& fill) {
+  for_each_row(fill.extent, [&](auto row) {
+    if (fill.element_size == 1) memset(row(to), int(fill.value), fill.extent.width);
+    for (size_t x = 0; fill.element_size > 1 && x < fill.extent.width; x += fill.element_size)
+      memcpy(row(to) + x, &fill.value, fill.element_size);
+  });
+}
+
 // The stream has finished, and at most one side is on a device.
 void copy_now(Stream& stream, const Side& to, const Side& from, const cudaExtent& extent) {
   Device* device = to.device(stream) ? to.device(stream) : from.device(stream);
-  if (!device)
-    return for_each_row(extent, [&](auto row) { memmove(row(to), row(from), extent.width); });
+  if (!device) return copy_on_host(to, from, extent);
   Stream& used = device == &stream.device ? stream : device->default_stream();
   used.begin_operation();
   enqueue_slices(used, to, from, extent);
@@ -187,13 +205,14 @@ void Copy::enqueue(Stream& stream) const {
   const bool is_linear = extent.height == 1 && extent.depth == 1;
   const bool may_overlap = target.region.address < source.region.address + source.span &&
                            source.region.address < target.region.address + target.span;
-  if (!target.is_direct(stream) || !source.is_direct(stream) || may_overlap ||
-      (!target.device(stream) && !source.device(stream)))
-    return copy_through_host(stream, target, source, extent);
-
   // CUDA is done with ordinary host memory by the time that even an asynchronous copy returns.
   const bool is_pageable = !(target.allocation && source.allocation) && !is_host_memory_lasting;
-  if (is_pageable && is_linear && target.allocation && extent.width <= kSmallUpload)
+  const bool is_on_host = !target.device(stream) && !source.device(stream);
+  if (is_on_host && !is_pageable)
+    return enqueue_on_host(stream, [=, extent = extent] { copy_on_host(target, source, extent); });
+  if (is_on_host || may_overlap || !target.is_direct(stream) || !source.is_direct(stream))
+    return copy_through_host(stream, target, source, extent);
+  if (is_pageable && is_linear && target.device(stream) && extent.width <= kSmallUpload)
     return enqueue_upload(stream, target.slice(stream, 0),
                           {pointer_to(from.address), extent.width});
   enqueue_slices(stream, target, source, extent);
@@ -214,13 +233,8 @@ void Fill::enqueue(Stream& stream) const {
   const Side target(to, extent);
   require(target.allocation != nullptr);
   Device* device = target.device(stream);
+  if (!device) return enqueue_on_host(stream, [=, fill = *this] { fill_on_host(target, fill); });
   if (device != &stream.device) stream.finish();
-  if (!device)
-    return for_each_row(extent, [&](auto row) {
-      if (element_size == 1) memset(row(target), int(value), extent.width);
-      for (size_t x = 0; element_size > 1 && x < extent.width; x += element_size)
-        memcpy(row(target) + x, &value, element_size);
-    });
   Stream& used = device == &stream.device ? stream : device->default_stream();
   used.begin_operation();
   for (size_t z = 0; z < extent.depth; ++z)

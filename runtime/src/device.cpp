@@ -30,11 +30,10 @@ bool uses_host_pages_in_place(const ContextOwner& owner, cl::Device id) {
   return is_in_place;
 }
 
-bool sees_host_writes(const ContextOwner& owner, const Capabilities& device) {
+bool runs_in_host_memory(const ContextOwner& owner, const Capabilities& device) {
+  if (!device.is_cpu) return false;
   if (device.has_addresses()) return device.memory != MemoryModel::CoarseSvm;
-  // A GPU's caches can hold stale lines that no small test would show.
-  return device.is_cpu && setting("COCLPY_MEMORY") != "copies" &&
-         uses_host_pages_in_place(owner, device.id);
+  return setting("COCLPY_MEMORY") != "copies" && uses_host_pages_in_place(owner, device.id);
 }
 
 Address allocate_zeros(Device& device, size_t size, std::string_view start = {}) {
@@ -67,7 +66,7 @@ Device::Device(const Capabilities& capabilities, int ordinal)
     : ContextOwner(capabilities),
       capabilities(capabilities),
       ordinal(ordinal),
-      is_host_coherent(sees_host_writes(*this, capabilities)),
+      reaches_host_memory(runs_in_host_memory(*this, capabilities)),
       limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
       service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
   create_stream(cudaStreamDefault);

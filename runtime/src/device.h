@@ -61,8 +61,8 @@ struct Device : ContextOwner {
 
   const Capabilities& capabilities;
   const int ordinal;
-  // Whether kernels and the host see each other's writes to managed memory without our help.
-  const bool is_host_coherent;
+  // Whether kernels run in the host's address space, so that any host pointer serves them.
+  const bool reaches_host_memory;
   bool has_run_tasks = false;
   cudaError_t sticky_error = cudaSuccess;
   unsigned flags = cudaDeviceMapHost;

@@ -1,7 +1,7 @@
 #include "coclpy/interop.h"
 
+#include "loan.h"
 #include "operation.h"
-#include "transfer.h"
 
 using namespace coclpy;
 
@@ -10,24 +10,34 @@ namespace {
 struct LibraryWork : OperationOf<cudaGraphNodeTypeKernel> {
   void enqueue(Stream& stream) const override {
     Loan loan(stream);
-    std::vector<CoclpyBuffer> placed = buffers;
-    for (CoclpyBuffer& each : placed) each = place(each.pointer, loan, stream.device);
+    for (const CoclpyBuffer& each : buffers)
+      if (each.pointer) borrow(address_of(each.pointer), loan, stream.device);
+    const std::vector<Window> windows = loan.open_windows(buffers.size());
+    std::vector<CoclpyBuffer> placed;
+    for (const CoclpyBuffer& each : buffers) placed.push_back(place(each.pointer, windows));
     loan.run([&] {
       const cudaError_t error = work(stream.queue(), placed.data(), context.data());
       require(error == cudaSuccess, error);
     });
   }
 
-  static CoclpyBuffer place(const void* pointer, Loan& loan, Device& device) {
+  // A library takes only buffers, so memory that has none is lent even if kernels can reach it.
+  static void borrow(Address pointer, Loan& loan, Device& device) {
+    const Allocation* allocation = find_allocation(pointer);
+    require(allocation != nullptr);
+    loan.borrow(pointer);
+    if (allocation->device == &device && allocation->slab && allocation->slab->buffer()) return;
+    const bool fits = allocation->size < device.capabilities.max_allocation / 2;
+    require(fits && !allocation->is_on_device(), cudaErrorNotSupported);
+    loan.add(*allocation);
+  }
+
+  static CoclpyBuffer place(const void* pointer, const std::vector<Window>& windows) {
     if (!pointer) return {};
-    const Address address = loan.borrow(address_of(pointer));
-    const Allocation* allocation = find_allocation(address);
-    require(allocation && allocation->slab);
-    Slab& slab = *allocation->slab;
-    if (!slab.buffer())
-      fail(cudaErrorNotSupported, "%s cannot make a buffer of %zu MiB for a library",
-           device.capabilities.name.c_str(), slab.size / kMiB);
-    return {pointer, slab.buffer(), address - slab.base};
+    const Address address = address_of(pointer);
+    const Window* lent = window_at(windows, address);
+    const Window window = lent ? *lent : window_of(*find_allocation(address)->slab);
+    return {pointer, window.buffer, address - window.first};
   }
 
   std::vector<CoclpyBuffer> buffers;

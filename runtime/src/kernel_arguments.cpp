@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-namespace coclpy {
+#include "transfer.h"
 
-constexpr size_t kScratchBudget = 256 * kMiB;
+namespace coclpy {
 
 KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan)
     : loan(stream),
@@ -18,31 +18,9 @@ KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPla
       form_(*plan.variant.form),
       parameters_(launch.parameters) {
   resolve_addresses();
-  if (device_.capabilities.has_addresses())
-    choose_pointer_passing();
-  else
-    choose_slabs();
-}
-
-// Gives the kernel the device's address for host memory that it reaches through a mirror.
-void KernelArguments::borrow_word(size_t offset, bool is_pointer) {
-  Address word;
-  memcpy(&word, &parameters_[offset], sizeof word);
-  if (!is_pointer) {
-    const Allocation* allocation = find_allocation(word);
-    if (!allocation || allocation->is_on_device()) return;
-  }
-  word = loan.borrow(word);
-  memcpy(&parameters_[offset], &word, sizeof word);
-}
-
-void KernelArguments::borrow_parameters() {
-  const bool searches_structs = kernel_.follows_pointers && !runtime().host_visible.empty();
-  for (const Parameter& parameter : kernel_.parameters) {
-    if (!parameter.is_pointer && !searches_structs) continue;
-    for (size_t word = 0; word < parameter.size / sizeof(Address); ++word)
-      borrow_word(parameter.offset + word * sizeof(Address), parameter.is_pointer);
-  }
+  if (!device_.capabilities.has_addresses()) choose_slabs();
+  open_windows();
+  choose_pointer_passing();
 }
 
 Address KernelArguments::upload_parameters() {
@@ -52,15 +30,6 @@ Address KernelArguments::upload_parameters() {
   return address;
 }
 
-Address KernelArguments::reserve_scratch() {
-  if (!plan_.variant.is_batched) return 0;
-  require(launch_.shape.blocks() <= UINT32_MAX && plan_.scratch_bytes <= UINT32_MAX,
-          cudaErrorLaunchOutOfResources);
-  const size_t budget = std::min(kScratchBudget, device_.capabilities.max_allocation / 8);
-  batch = std::clamp<size_t>(budget / plan_.scratch_bytes, 1, launch_.shape.blocks());
-  return stream_.scratch.reserve(stream_, batch * plan_.scratch_bytes);
-}
-
 // Zero for an argument that is not an address.
 Address KernelArguments::address_for(const KernelArgument& argument) {
   Address address = 0;
@@ -68,27 +37,37 @@ Address KernelArguments::address_for(const KernelArgument& argument) {
     case ArgumentKind::Pointer:
       memcpy(&address, &parameters_[kernel_.parameters[argument.index].offset], sizeof address);
       return address;
-    case ArgumentKind::Variable:
-      return loan.borrow(variable_address(device_, module_, argument.index));
+    case ArgumentKind::Variable: return variable_address(device_, module_, argument.index);
     case ArgumentKind::Report: is_reporting = true; return device_.reports.prepare(stream_);
     case ArgumentKind::Parameters: return upload_parameters();
     case ArgumentKind::Heap: return device_.device_heap();
     case ArgumentKind::Locks: return device_.locks();
-    case ArgumentKind::Scratch: return reserve_scratch();
+    case ArgumentKind::Scratch:
+      if (!plan_.scratch_bytes) return 0;
+      return stream_.scratch.reserve(stream_, plan_.batch * plan_.scratch_bytes);
     default: return 0;
   }
 }
 
 void KernelArguments::resolve_addresses() {
-  borrow_parameters();
   addresses_.reserve(form_.arguments.size());
   for (const KernelArgument& argument : form_.arguments)
     addresses_.push_back(address_for(argument));
+  for (Address address : addresses_) loan.borrow(address);
   if (kernel_.follows_pointers) loan.borrow_everything();
 }
 
 // CUDA lets a kernel take any pointer that it does not follow. A driver may not.
 void KernelArguments::choose_pointer_passing() {
+  if (!device_.capabilities.has_addresses()) return;
+  const auto is_foreign = [&](Address address) {
+    const Allocation* allocation = find_allocation(address);
+    return allocation && !(allocation->is_drivers() && allocation->device == &device_);
+  };
+  const bool may_be_foreign = !runtime().host_visible.empty() || device_.reaches_host_memory;
+  if (!windows_.empty() ||
+      (may_be_foreign && std::any_of(addresses_.begin(), addresses_.end(), is_foreign)))
+    plan_.variant.has_raw_addresses = true;
   if (!passes_pointers() || device_.capabilities.takes_null_pointers) return;
   for (size_t index = 0; index < std::min<size_t>(addresses_.size(), 64); ++index)
     if (!addresses_[index]) plan_.variant.null_arguments |= uint64_t(1) << index;
@@ -100,24 +79,31 @@ bool KernelArguments::passes_pointers() const {
 
 // Fewer slabs make a faster kernel, so it gets only those that it can reach.
 void KernelArguments::choose_slabs() {
+  const Heap& heap = device_.heap;
+  std::vector<const Slab*> named;
   bool needs_all = kernel_.follows_pointers;
   for (Address address : addresses_) {
-    Slab* slab = device_.heap.find(address);
-    if (slab && !std::count(slabs_.begin(), slabs_.end(), slab)) slabs_.push_back(slab);
-    needs_all |= address && !slab && device_.heap.slabs().size() <= kMaxSlabArguments;
+    named.push_back(heap.find(address));
+    needs_all |= address && !named.back() && heap.slabs().size() < kMaxSlabArguments;
   }
-  if (needs_all) {
-    slabs_.clear();
-    for (const auto& slab : device_.heap.slabs()) slabs_.push_back(slab.get());
-  }
-  if (slabs_.size() > kMaxSlabArguments)
+  for (const auto& slab : heap.slabs())
+    if (slab->buffer() && (needs_all || std::count(named.begin(), named.end(), slab.get())))
+      windows_.push_back(window_of(*slab));
+}
+
+void KernelArguments::open_windows() {
+  const size_t room = kMaxSlabArguments - std::min(windows_.size(), kMaxSlabArguments);
+  for (const Window& window : loan.open_windows(room)) windows_.push_back(window);
+  if (windows_.size() > kMaxSlabArguments)
     fail(cudaErrorLaunchOutOfResources,
-         "kernel %s can reach memory in %zu buffers, and without shared virtual memory it can "
-         "be given %zu; free some memory",
-         kernel_.name.c_str(), slabs_.size(), kMaxSlabArguments);
+         "kernel %s can reach memory in %zu buffers, and on %s it can be given %zu; free or "
+         "unregister some memory",
+         kernel_.name.c_str(), windows_.size(), device_.capabilities.name.c_str(),
+         kMaxSlabArguments);
+  if (windows_.empty() && device_.capabilities.has_addresses()) return;
   // Few sizes, for few builds.
   for (size_t size : {kMaxSlabArguments, size_t(4), size_t(2), size_t(1)})
-    if (slabs_.size() <= size) plan_.variant.slabs = size;
+    if (windows_.size() <= size) plan_.variant.slabs = size;
 }
 
 bool KernelArguments::are_distinct() const {
@@ -125,7 +111,9 @@ bool KernelArguments::are_distinct() const {
   for (Address address : addresses_) {
     if (!address) continue;
     const Allocation* allocation = find_allocation(address);
-    if (!allocation || std::count(seen.begin(), seen.end(), allocation)) return false;
+    // One array may have been registered in several pieces.
+    if (!allocation || !allocation->slab || std::count(seen.begin(), seen.end(), allocation))
+      return false;
     seen.push_back(allocation);
   }
   return true;
@@ -134,9 +122,9 @@ bool KernelArguments::are_distinct() const {
 bool KernelArguments::set(BuiltKernel& built) {
   for (size_t index = 0; index < form_.arguments.size(); ++index)
     if (!set_argument(built.kernel, index)) return false;
-  if (!device_.capabilities.has_addresses())
-    set_slab_arguments(built.kernel);
-  else if (kernel_.follows_pointers || plan_.variant.has_raw_addresses)
+  set_slab_arguments(built.kernel);
+  if (device_.capabilities.has_addresses() &&
+      (kernel_.follows_pointers || plan_.variant.has_raw_addresses))
     declare_slabs(built, device_);
   return true;
 }
@@ -165,12 +153,9 @@ bool KernelArguments::set_argument(cl::Kernel kernel, size_t index) {
 
 void KernelArguments::set_slab_arguments(cl::Kernel kernel) {
   for (size_t place = 0; place < plan_.variant.slabs; ++place) {
-    Slab* slab = place < slabs_.size() ? slabs_[place] : nullptr;
-    const cl::Buffer buffer = slab ? slab->buffer() : nullptr;
-    // An overrun of an exclusive slab must still land in its buffer, for Oclgrind to report.
-    const uint64_t range[] = {slab ? slab->base : 0,
-                              slab ? slab->size + (slab->is_exclusive ? kGuardBytes : 0) : 0};
-    set_bytes(kernel, form_.arguments.size() + 2 * place, sizeof buffer, &buffer);
+    const Window window = place < windows_.size() ? windows_[place] : Window();
+    const uint64_t range[] = {window.first, window.size};
+    set_bytes(kernel, form_.arguments.size() + 2 * place, sizeof window.buffer, &window.buffer);
     set_bytes(kernel, form_.arguments.size() + 2 * place + 1, sizeof range, range);
   }
 }
@@ -179,12 +164,12 @@ void KernelArguments::set_bytes(cl::Kernel kernel, size_t index, size_t size, co
   check(device_.api.SetKernelArg(kernel, index, size, bytes), "take a kernel's argument");
 }
 
-void KernelArguments::set_first_block(cl::Kernel kernel, size_t first_block) {
+void KernelArguments::set_first_block(cl::Kernel kernel, uint32_t first_block) {
   const auto& [grid, block, shared_bytes] = launch_.shape;
   const struct {
     dim3 grid, block;
     uint32_t first_block, scratch_bytes;
-  } description = {grid, block, uint32_t(first_block), uint32_t(plan_.scratch_bytes)};
+  } description = {grid, block, first_block, uint32_t(plan_.scratch_bytes)};
   if (launch_argument_) set_bytes(kernel, *launch_argument_, sizeof description, &description);
 }
 

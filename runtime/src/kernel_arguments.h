@@ -2,7 +2,7 @@
 #pragma once
 
 #include "launch_plan.h"
-#include "transfer.h"
+#include "loan.h"
 
 namespace COCLPY_INTERNAL coclpy {
 
@@ -15,21 +15,18 @@ class KernelArguments {
   bool passes_pointers() const;
   // False if the driver turns down a pointer.
   bool set(BuiltKernel& built);
-  void set_first_block(cl::Kernel kernel, size_t first_block);
+  void set_first_block(cl::Kernel kernel, uint32_t first_block);
 
   Loan loan;
-  size_t batch = 0;  // How many blocks the scratch has room for, if they need any.
   bool is_reporting = false;
 
  private:
-  void borrow_word(size_t offset, bool is_pointer);
-  void borrow_parameters();
   Address upload_parameters();
-  Address reserve_scratch();
   Address address_for(const KernelArgument& argument);
   void resolve_addresses();
   void choose_pointer_passing();
   void choose_slabs();
+  void open_windows();
   bool set_argument(cl::Kernel kernel, size_t index);
   void set_slab_arguments(cl::Kernel kernel);
   void set_bytes(cl::Kernel kernel, size_t index, size_t size, const void* bytes);
@@ -41,9 +38,9 @@ class KernelArguments {
   Device& device_;
   LaunchPlan& plan_;
   const Form& form_;
-  std::string parameters_;
+  const std::string& parameters_;
   std::vector<Address> addresses_;  // By argument.
-  std::vector<Slab*> slabs_;
+  std::vector<Window> windows_;
   std::optional<size_t> launch_argument_;
 };
 

@@ -8,9 +8,6 @@
 namespace coclpy {
 namespace {
 
-// A driver may keep up to this much local memory for itself, or lose it to alignment.
-constexpr size_t kLocalSlack = kKiB;
-
 void check_shape(const Function& function, const LaunchShape& shape) {
   const Kernel& kernel = function.kernel();
   const unsigned block[] = {shape.block.x, shape.block.y, shape.block.z};
@@ -27,7 +24,7 @@ bool is_same(const Variant& a, const Variant& b) {
          a.is_batched == b.is_batched && a.is_shared_in_scratch == b.is_shared_in_scratch &&
          a.slabs == b.slabs && a.is_distinct == b.is_distinct &&
          a.constant_arguments == b.constant_arguments && a.null_arguments == b.null_arguments &&
-         a.has_raw_addresses == b.has_raw_addresses;
+         a.has_raw_addresses == b.has_raw_addresses && a.max_registers == b.max_registers;
 }
 
 void note_soft_doubles(const Capabilities& device) {
@@ -115,9 +112,7 @@ class Attempt {
     for (const auto& [variant, built] : builds_.variants)
       if (is_same(variant, plan_.variant)) return built;
     if (kernel_.uses_f64) note_soft_doubles(device_.capabilities);
-    std::string options = variant_options(plan_.variant, builds_.history(form_));
-    if (kernel_.max_registers && device_.capabilities.takes_register_limit)
-      options += " -cl-nv-maxrregcount=" + std::to_string(kernel_.max_registers);
+    const std::string options = variant_options(plan_.variant, builds_.history(form_));
     Build built = plan_build(
         device_, kernel_.name, form_.entry, module_.bundle.text(form_.chunks), options,
         !is_near_local_limit() && !plan_.variant.is_specialised());
@@ -125,23 +120,25 @@ class Attempt {
   }
 
   cl::Status enqueue_groups(cl::Kernel kernel, dim3 groups, size_t first_block) {
-    arguments_.set_first_block(kernel, first_block);
+    // A block's rank counts from a row of the grid, to fit 32 bits. The offset names that row.
+    const size_t row_length = launch_.shape.grid.x;
+    const size_t offset[] = {0, first_block > INT32_MAX ? first_block / row_length : 0, 0};
+    arguments_.set_first_block(kernel, first_block - offset[1] * row_length);
     const size_t* local = plan_.local_size;
     const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
                              groups.z * local[2]};
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
     cl::Event event = nullptr;
     const cl::Status status = device_.api.EnqueueNDRangeKernel(
-        stream_.queue(), kernel, 3, nullptr, global, local, 0, nullptr,
+        stream_.queue(), kernel, 3, offset, global, local, 0, nullptr,
         std::exchange(is_watched_, false) ? &event : nullptr);
     if (event) device_.first_launches.emplace_back(device_.api, event);
     return status;
   }
 
   cl::Status enqueue(cl::Kernel kernel) {
-    const size_t batch = arguments_.batch;
-    if (!batch) return enqueue_groups(kernel, launch_.shape.grid, 0);
-    const size_t blocks = launch_.shape.blocks();
+    if (!plan_.variant.is_batched) return enqueue_groups(kernel, launch_.shape.grid, 0);
+    const size_t blocks = launch_.shape.blocks(), batch = plan_.batch;
     for (size_t first = 0; first < blocks; first += batch) {
       const cl::Status status = enqueue_groups(kernel, std::min(batch, blocks - first), first);
       if (first == 0 && status != cl::kSuccess) return status;

@@ -8,6 +8,11 @@ namespace coclpy {
 namespace {
 
 constexpr size_t kShapesPerKernel = 8;
+constexpr size_t kScratchBudget = 256 * kMiB;
+// Drivers count the work-items and the work-groups of one command in 32 bits.
+constexpr size_t kMaxWorkItems = INT32_MAX;
+// What every processor of NVIDIA's holds at once, if a thread has no more than these registers.
+constexpr size_t kResidentThreads = 1024, kResidentBlocks = 16, kResidentRegisters = 64;
 
 bool run_native_probe(Device& device, const Bundle& bundle) {
   constexpr size_t kThreads = 80;
@@ -66,7 +71,9 @@ class Planner {
         group_limit_(std::min(device_.max_work_group, builds.work_group_limit)),
         row_limit_(std::min(group_limit_, device_.max_work_items[0])),
         local_limit_(std::min(device_.local_bytes, builds.local_limit)),
-        has_fixed_shape_(is_built_for_shape(builds, shape.block)) {}
+        least_batch_(builds.is_promised ? device_.compute_units : 1),
+        has_fixed_shape_(is_built_for_shape(builds, shape.block)),
+        may_split_(!builds.is_promised && shape.blocks() <= kMaxWorkItems / threads_) {}
 
   const Form* form(FormKind kind) const {
     const bool has_independent_threads = device_.dialect == Dialect::Ptx;
@@ -85,7 +92,7 @@ class Planner {
     if (threads_ <= group_limit_ && block.x <= items[0] && block.y <= items[1] &&
         block.z <= items[2])
       return use(chosen, 0);
-    if (!chosen || !chosen->splittable || !use(chosen, most_workers())) return false;
+    if (!chosen || !chosen->splittable || !may_split_ || !use(chosen, most_workers())) return false;
     plan.groups_per_block = divide_up(threads_, plan.variant.workers);
     return true;
   }
@@ -103,7 +110,7 @@ class Planner {
   bool use(const Form* chosen, size_t workers) {
     if (!chosen) return false;
     const dim3 block = shape_.block;
-    plan = {{}, {block.x, block.y, block.z}, 1, 0, chosen->scratch_bytes_per_thread * threads_};
+    plan = {{}, {block.x, block.y, block.z}, 1, 0, chosen->scratch_bytes_per_thread * threads_, 0};
     if (workers) plan.local_size[0] = workers, plan.local_size[1] = plan.local_size[2] = 1;
     Variant& variant = plan.variant;
     variant.form = chosen;
@@ -111,8 +118,17 @@ class Planner {
     if (has_fixed_shape_)
       variant.block[0] = block.x, variant.block[1] = block.y, variant.block[2] = block.z;
     place_shared_memory(*chosen);
-    variant.is_batched = plan.scratch_bytes != 0;
-    return plan.local_bytes <= local_limit_;
+    choose_batch();
+    return plan.local_bytes <= local_limit_ && plan.scratch_bytes <= UINT32_MAX;
+  }
+
+  void choose_batch() {
+    plan.batch = std::min(shape_.blocks(), kMaxWorkItems / plan.group_size());
+    plan.variant.is_batched = plan.scratch_bytes || plan.batch < shape_.blocks();
+    if (!plan.scratch_bytes) return;
+    const size_t budget = std::min(kScratchBudget, device_.max_allocation / 8);
+    plan.batch =
+        std::min(plan.batch, std::max({budget / plan.scratch_bytes, least_batch_, size_t(1)}));
   }
 
   void place_shared_memory(const Form& chosen) {
@@ -130,9 +146,27 @@ class Planner {
   const Capabilities& device_;
   const Kernel& kernel_;
   const LaunchShape& shape_;
-  const size_t threads_, group_limit_, row_limit_, local_limit_;
-  const bool has_fixed_shape_;
+  const size_t threads_, group_limit_, row_limit_, local_limit_, least_batch_;
+  const bool has_fixed_shape_, may_split_;
 };
+
+// OpenCL promises nothing here, but a processor that can run a work-group can hold one.
+size_t blocks_held_together(const Capabilities& device, const LaunchPlan& plan, size_t threads) {
+  if (!device.takes_register_limit || plan.scratch_bytes) return 1;
+  return std::clamp<size_t>(std::min(kResidentThreads / round_up(threads, kWarpSize),
+                                     device.local_bytes / (plan.local_bytes + kLocalSlack)),
+                            1, kResidentBlocks);
+}
+
+size_t register_limit(const Capabilities& device, const Kernel& kernel, const LaunchShape& shape,
+                      const LaunchPlan& plan, bool is_promised) {
+  if (!device.takes_register_limit) return 0;
+  const size_t blocks = divide_up(shape.blocks(), device.compute_units);
+  if (!is_promised || blocks == 1 || blocks > blocks_held_together(device, plan, shape.threads()))
+    return kernel.max_registers;
+  return kernel.max_registers ? std::min<size_t>(kernel.max_registers, kResidentRegisters)
+                              : kResidentRegisters;
+}
 
 std::string macro(const std::string& name, size_t value) {
   return " -DCOCLPY_" + name + "=" + std::to_string(value);
@@ -152,7 +186,17 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
     fail(cudaErrorLaunchOutOfResources, "no form of kernel %s fits %s with %zu threads in a block",
          kernel.name.c_str(), device.capabilities.name.c_str(), shape.threads());
   planner.plan.variant.has_raw_addresses = builds.needs_raw_addresses;
+  planner.plan.variant.max_registers =
+      register_limit(device.capabilities, kernel, shape, planner.plan, builds.is_promised);
   return planner.plan;
+}
+
+size_t resident_blocks(Device& device, const Function& function, const LaunchShape& shape) {
+  KernelBuilds unbuilt;
+  unbuilt.is_promised = true;
+  const LaunchPlan plan =
+      plan_launch(device, function.kernel(), function.module->bundle, shape, unbuilt);
+  return blocks_held_together(device.capabilities, plan, shape.threads());
 }
 
 std::string variant_options(const Variant& variant, const LaunchHistory& history) {
@@ -165,6 +209,8 @@ std::string variant_options(const Variant& variant, const LaunchHistory& history
   if (variant.is_shared_in_scratch) options += " -DCOCLPY_SHARED_IN_SCRATCH";
   if (variant.slabs) options += macro("SLABS", variant.slabs);
   if (variant.has_raw_addresses) options += " -DCOCLPY_RAW_ADDRESSES";
+  if (variant.max_registers)
+    options += " -cl-nv-maxrregcount=" + std::to_string(variant.max_registers);
   if (variant.is_distinct) options += " -DCOCLPY_DISTINCT";
   for (size_t i = 0; i < history.values.size(); ++i)
     if (variant.constant_arguments >> i & 1)

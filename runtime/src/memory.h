@@ -1,4 +1,4 @@
-// Allocations, and the few large slabs of driver memory that they are carved from.
+// Allocations, and the few large slabs of memory that they are carved from.
 #pragma once
 
 #include <map>
@@ -21,10 +21,16 @@ constexpr size_t kGuardBytes = 64 * kKiB;
 // Slabs differ by who can reach them.
 enum class Space { Device, Managed, Pinned };
 
-// One allocation of the driver's, and which parts of it are free.
+enum class Backing {
+  Driver,    // A buffer, shared virtual memory or unified shared memory.
+  ZeroCopy,  // Host memory that the driver has mapped for kernels, at the same address.
+  Pages,     // Host memory that the driver knows nothing of.
+};
+
+// One large allocation, and which parts of it are free.
 class Slab : Uncopyable {
  public:
-  // Null if the driver has no room. An exclusive slab is exactly one allocation.
+  // Null if there is no room. An exclusive slab is exactly one allocation.
   static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive);
   ~Slab();
 
@@ -32,19 +38,23 @@ class Slab : Uncopyable {
   void give_back(Address block, size_t block_size);
   bool is_empty() const { return used_ == 0; }
 
-  // With addresses this is laid over the slab at first use, and is null if the driver refuses.
+  // With addresses this is laid over the slab at first use. Null if none can stand for the slab.
   cl::Buffer buffer();
 
   Device& device;
   const Space space;
   const size_t size;
   const bool is_exclusive;
+  Backing backing = Backing::Driver;
   Address base = 0;
 
  private:
   Slab(Device& device, Space space, size_t size, bool is_exclusive)
       : device(device), space(space), size(size), is_exclusive(is_exclusive) {}
   void acquire();
+  void acquire_pages();
+  void acquire_buffer();
+  void acquire_zero_copy();
   void add_gap(Address start, size_t length);
   void remove_gap(std::map<Address, size_t>::iterator gap);
 
@@ -67,10 +77,7 @@ struct Allocation {
   size_t size;
   MemoryKind kind;
   Device* device;
-  Slab* slab = nullptr;  // Null for host memory that kernels reach through a mirror.
-  cl::Buffer pinned_buffer = nullptr;
-  std::vector<Allocation*> mirrors = {};
-  Allocation* mirrored = nullptr;  // In a mirror, the host memory that it stands for.
+  Slab* slab = nullptr;  // Null for registered memory.
   unsigned flags = 0;
   bool is_variable = false;
   bool is_freed = false;   // A stream or a graph still has to give it back.
@@ -78,6 +85,8 @@ struct Allocation {
   std::shared_ptr<MemoryPool> pool = {};
 
   bool is_on_device() const { return kind == MemoryKind::Internal || kind == MemoryKind::Device; }
+  bool is_drivers() const { return slab && slab->backing == Backing::Driver; }
+  Address end() const { return address + size; }
 };
 
 // The slabs of one device.
@@ -98,23 +107,15 @@ class Heap : Uncopyable {
  private:
   Slab* add_slab(Space space, size_t size, bool is_exclusive);
   Slab* grow(Space space, size_t block_size);
+  size_t reserved_bytes(Space space) const;
   bool wants_own_slab(const Allocation& allocation) const;
-  void release_empty_slabs(const Slab* keep);
+  void release_empty_slabs(Space space, const Slab* keep);
 
   Device& device_;
   std::vector<std::unique_ptr<Slab>> slabs_;
-  size_t reserved_ = 0, used_ = 0;
+  size_t used_ = 0;  // Of the device's own memory.
   uint64_t generation_ = 1;
 };
-
-// Page-locked host memory, which a discrete GPU copies at full speed.
-struct PinnedBuffer {
-  cl::Buffer buffer = nullptr;  // Null if the driver has no room.
-  char* host = nullptr;
-};
-
-PinnedBuffer create_pinned_buffer(Device& device, size_t size);
-void release_pinned_buffer(Device& device, const PinnedBuffer& pinned);
 
 // Null if there is no room. It never lets go of the runtime's lock.
 Allocation* try_allocate(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);
@@ -128,11 +129,7 @@ Allocation* find_allocation(Address address);
 // As `find_allocation`, and the `size` bytes from `address` must lie inside what it finds.
 Allocation* find_range(Address address, size_t size);
 
-// Whether it is coarse SVM, which stays mapped except while a kernel borrows it.
-bool is_host_mapped(const Allocation& allocation);
 // Whether kernels on `device` use the very bytes that the host sees.
 bool is_coherent(const Allocation& allocation, const Device& device);
-// Where kernels on `device` find `address`, which lies in or near `allocation`.
-Address device_address(Allocation& allocation, Device& device, Address address);
 
 }  // namespace coclpy

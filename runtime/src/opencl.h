@@ -61,6 +61,7 @@ enum : Uint {
   kDeviceExtensions = 0x1030,
   kDeviceHostUnifiedMemory = 0x1035,
   kDeviceSvmCapabilities = 0x1053,
+  kMemoryFlags = 0x1101,
   kProgramBinarySizes = 0x1165,
   kProgramBinaries = 0x1166,
   kProgramBuildLog = 0x1183,
@@ -71,6 +72,8 @@ enum : Uint {
   kKernelIndirectHostAccess = 0x4200,
   kKernelIndirectDeviceAccess = 0x4201,
   kKernelIndirectSharedAccess = 0x4202,
+  kDeviceSlicesIntel = 0x4252,
+  kDeviceCoresPerSliceIntel = 0x4253,
 };
 
 enum : Bits {
@@ -84,8 +87,9 @@ enum : Bits {
   kQueueProfiling = 1 << 1,
   kMemoryReadWrite = 1 << 0,
   kMemoryUseHostPointer = 1 << 3,
-  kMemoryAllocateHostPointer = 1 << 4,
   kMemorySvmFineGrain = 1 << 10,
+  kMemoryAnySize = 1 << 23,
+  kMemoryOnHostNV = 1 << 0,
   kMapReadWrite = 3,
 };
 
@@ -152,8 +156,6 @@ enum : Bits {
   CALL(127, void, SVMFree, Context, void*)                                                       \
   CALL(129, Status, EnqueueSVMMemcpy, Queue, Uint, void*, const void*, size_t, COCLPY_EVENTS)    \
   CALL(130, Status, EnqueueSVMMemFill, Queue, void*, const void*, size_t, size_t, COCLPY_EVENTS) \
-  CALL(131, Status, EnqueueSVMMap, Queue, Uint, Bits, void*, size_t, COCLPY_EVENTS)              \
-  CALL(132, Status, EnqueueSVMUnmap, Queue, void*, COCLPY_EVENTS)                                \
   CALL(134, Status, SetKernelArgSVMPointer, Kernel, Uint, const void*)                           \
   CALL(135, Status, SetKernelExecInfo, Kernel, Uint, size_t, const void*)
 
@@ -169,6 +171,9 @@ struct Api {
   void* (*DeviceMemAlloc)(Context, Device, const Bits*, size_t, Uint, Status*) = nullptr;
   void* (*SharedMemAlloc)(Context, Device, const Bits*, size_t, Uint, Status*) = nullptr;
   Status (*MemBlockingFree)(Context, void*) = nullptr;
+
+  // NVIDIA's way to zero-copy memory.
+  Buffer (*CreateBufferNV)(Context, Bits, Bits, size_t, void*, Status*) = nullptr;
 };
 
 }  // namespace coclpy::cl

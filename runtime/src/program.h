@@ -49,6 +49,7 @@ struct Variant {
   size_t workers;     // Zero for one work-item a thread, in the block's own shape.
   bool is_batched, is_shared_in_scratch;
   size_t slabs;
+  size_t max_registers;  // Zero for no limit.
   bool is_distinct;
   uint64_t constant_arguments;  // A bit for each.
   // NVIDIA takes null only as a buffer, and never both kinds for one argument of a kernel object.
@@ -75,6 +76,7 @@ struct KernelBuilds {
   // Lowered when the driver turns down a launch that the device's own limits allow.
   size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;
   bool needs_raw_addresses = false;  // Once the driver has turned down a pointer.
+  bool is_promised = false;          // The program has asked how many blocks run together.
   LaunchHistory histories[3];
 
   LaunchHistory& history(const Form& form) { return histories[size_t(form.kind)]; }

@@ -48,6 +48,7 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.globalL1CacheSupported = properties.localL1CacheSupported = 1;
   properties.unifiedAddressing = properties.canMapHostMemory = 1;
   properties.hostRegisterSupported = properties.hostRegisterReadOnlySupported = 1;
+  properties.canUseHostPointerForRegisteredMem = 1;
   properties.managedMemory = properties.memoryPoolsSupported = 1;
   // Either the memory is coherent, or the launches that use it are synchronous.
   properties.concurrentManagedAccess = device.is_cpu || device.memory != MemoryModel::Usm;

@@ -11,6 +11,7 @@ bool oclgrind(const Capabilities& device) { return contains(device.platform_name
 bool rusticl(const Capabilities& device) { return contains(device.platform_name, "rusticl"); }
 bool pocl(const Capabilities& device) { return contains(device.platform_name, "Portable Comp"); }
 bool pocl_cpu(const Capabilities& device) { return pocl(device) && device.is_cpu; }
+bool intel_gpu(const Capabilities& device) { return intel(device) && device.is_gpu; }
 bool llvmpipe(const Capabilities& device) { return rusticl(device) && device.is_cpu; }
 bool without_subnormals(const Capabilities& device) { return !device.keeps_subnormals; }
 
@@ -38,7 +39,9 @@ constexpr Quirk kQuirks[] = {
     {nvidia, &Abilities::takes_null_pointers, "it takes a null address only as a null buffer",
      "runtime/scenarios/kernels.cu"},
     {nvidia, &Abilities::has_cheap_markers, "a marker adds 8 us to a wait", nullptr},
-    {nvidia, &Abilities::copies_svm_quickly, "only a mapped buffer is page-locked", nullptr},
+
+    {intel_gpu, &Abilities::counts_whole_cores,
+     "it counts execution units, several of which make the core that holds a work-group", nullptr},
 
     {pocl, &Abilities::optimises_barriers,
      "after a barrier, optimised code can send every work-item down the first one's branch",
@@ -87,6 +90,8 @@ void apply_quirks(Capabilities& device) {
   if (intel(device)) device.dialect = Dialect::SubGroups;
   if (amd(device)) device.dialect = Dialect::Amdgcn;
   device.takes_register_limit = device.starts_work_unasked = nvidia(device);
+  device.offers_zero_copy = nvidia(device);
+  device.takes_any_size = intel_gpu(device);
   device.prefers_usm = intel(device);
   device.checks_accesses = oclgrind(device);
   for (const Quirk& quirk : kQuirks)

@@ -14,14 +14,14 @@ struct Abilities {
   // What a few drivers add.
   Dialect dialect = Dialect::Plain;
   bool takes_register_limit = false, starts_work_unasked = false, prefers_usm = false;
-  bool checks_accesses = false;
+  bool checks_accesses = false, offers_zero_copy = false, takes_any_size = false;
 
   // What every driver has, unless a quirk withholds it.
   bool is_exact = true, tells_its_type = true, tells_kernel_limits = true, is_thread_safe = true;
   bool optimises = true, optimises_barriers = true, runs_work_groups = true;
   bool has_plain_fences = true, builds_unrolled_quickly = true, knows_its_processor = true;
   bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true;
-  bool takes_null_pointers = true, has_cheap_markers = true, copies_svm_quickly = true;
+  bool takes_null_pointers = true, has_cheap_markers = true, counts_whole_cores = true;
 };
 
 // Sets the abilities of a device whose names, type and features have been read.

@@ -1,22 +1,57 @@
+#include <utility>
+
 #include "device.h"
 #include "system.h"
 
 namespace coclpy {
 namespace {
 
+// Intel's GPUs refuse more than their largest allocation unless asked.
+cl::Bits size_flags(const Device& device, size_t size) {
+  const Capabilities& limits = device.capabilities;
+  return limits.takes_any_size && size > limits.max_allocation ? cl::kMemoryAnySize : cl::Bits();
+}
+
 void* allocate_usm(Device& device, Space space, size_t size) {
   const cl::Api& api = device.api;
+  const cl::Bits flags[] = {cl::kMemoryFlags, size_flags(device, size), 0};
+  const cl::Bits* properties = flags[1] ? flags : nullptr;
   cl::Status status;
-  if (space == Space::Pinned) return api.HostMemAlloc(device.context, nullptr, size, 0, &status);
+  if (space == Space::Pinned) return api.HostMemAlloc(device.context, properties, size, 0, &status);
   const auto allocator = space == Space::Managed ? api.SharedMemAlloc : api.DeviceMemAlloc;
-  return allocator(device.context, device.capabilities.id, nullptr, size, 0, &status);
+  return allocator(device.context, device.capabilities.id, properties, size, 0, &status);
 }
 
 void* allocate_svm(Device& device, Space space, size_t size) {
-  const bool is_fine = space != Space::Device && device.capabilities.memory == MemoryModel::FineSvm;
-  const cl::Bits flags = cl::kMemoryReadWrite | (is_fine ? cl::kMemorySvmFineGrain : cl::Bits());
+  const cl::Bits flags = cl::kMemoryReadWrite | size_flags(device, size) |
+                         (space != Space::Device ? cl::kMemorySvmFineGrain : cl::Bits());
   // PoCL refuses CUDA's alignment, so the slab aligns its own blocks.
   return device.api.SVMAlloc(device.context, flags, size, 0);
+}
+
+// Whether a kernel works in the mapped bytes of `buffer`, and at the host's address for them.
+bool is_zero_copy(Device& device, cl::Buffer buffer, const void* mapped) {
+  const BuiltKernel probe(device, "locate", "locate",
+                          "__kernel void locate(__global ulong *at) { *at = (ulong)at; }", "",
+                          false);
+  const cl::Api& api = device.api;
+  const cl::Queue queue = device.service().queue();
+  const size_t one = 1;
+  return probe.kernel && !api.SetKernelArg(probe.kernel, 0, sizeof buffer, &buffer) &&
+         !api.EnqueueNDRangeKernel(queue, probe.kernel, 1, nullptr, &one, &one, 0, nullptr,
+                                   nullptr) &&
+         !api.Finish(queue) && *static_cast<const Address*>(mapped) == address_of(mapped);
+}
+
+void release_mapped(Device& device, cl::Buffer buffer, void* mapped) {
+  const cl::Queue queue = device.service().queue();
+  if (mapped) device.api.EnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr);
+  device.api.Finish(queue);
+  device.api.ReleaseMemObject(buffer);
+}
+
+void release_pages(Address base, size_t size) {
+  os::release_pages(pointer_to(base - kGuardBytes), size + 2 * kGuardBytes);
 }
 
 }  // namespace
@@ -35,30 +70,64 @@ std::unique_ptr<Slab> Slab::create(Device& device, Space space, size_t size, boo
 }
 
 void Slab::acquire() {
-  if (device.capabilities.has_addresses()) {
-    const bool is_usm = device.capabilities.memory == MemoryModel::Usm;
-    base = address_of((is_usm ? allocate_usm : allocate_svm)(device, space, size));
-    return;
+  const MemoryModel model = device.capabilities.memory;
+  const bool is_shareable = model == MemoryModel::Usm || model == MemoryModel::FineSvm;
+  if (space != Space::Device && !is_shareable) {
+    if (device.api.CreateBufferNV) acquire_zero_copy();
+    if (!base) acquire_pages();
+  } else if (device.reaches_host_memory && size > device.capabilities.max_allocation) {
+    acquire_pages();
+  } else if (model == MemoryModel::Buffers) {
+    acquire_buffer();
+  } else {
+    const auto allocator = model == MemoryModel::Usm ? allocate_usm : allocate_svm;
+    base = address_of(allocator(device, space, size));
   }
+}
+
+void Slab::acquire_pages() {
+  backing = Backing::Pages;
+  if (void* pages = os::reserve_pages(size + 2 * kGuardBytes))
+    base = address_of(pages) + kGuardBytes;
+}
+
+void Slab::acquire_buffer() {
   // The pages give the slab addresses that nothing else has, and hold the host's managed data.
-  void* pages = os::reserve_pages(size + 2 * kGuardBytes);
-  if (!pages) return;
-  char* first = static_cast<char*>(pages) + kGuardBytes;
-  const cl::Bits flags = device.is_host_coherent ? cl::kMemoryUseHostPointer : cl::kMemoryReadWrite;
+  acquire_pages();
+  if (!base) return;
+  const bool is_in_place = device.reaches_host_memory;
+  const cl::Bits flags = is_in_place ? cl::kMemoryUseHostPointer : cl::kMemoryReadWrite;
   cl::Status status;
-  buffer_ = device.api.CreateBuffer(device.context, flags, size,
-                                    device.is_host_coherent ? first : nullptr, &status);
-  if (buffer_)
-    base = address_of(first);
-  else
-    os::release_pages(pages, size + 2 * kGuardBytes);
+  buffer_ = device.api.CreateBuffer(device.context, flags | size_flags(device, size), size,
+                                    is_in_place ? pointer_to(base) : nullptr, &status);
+  backing = Backing::Driver;
+  if (!buffer_) release_pages(std::exchange(base, 0), size);
+}
+
+void Slab::acquire_zero_copy() {
+  cl::Status status;
+  const cl::Buffer buffer = device.api.CreateBufferNV(
+      device.context, cl::kMemoryReadWrite, cl::kMemoryOnHostNV, size, nullptr, &status);
+  if (!buffer) return;
+  void* mapped =
+      device.api.EnqueueMapBuffer(device.service().queue(), buffer, true, cl::kMapReadWrite, 0,
+                                  size, 0, nullptr, nullptr, &status);
+  if (!mapped || !is_zero_copy(device, buffer, mapped))
+    return release_mapped(device, buffer, mapped);
+  backing = Backing::ZeroCopy;
+  buffer_ = buffer;
+  base = address_of(mapped);
 }
 
 Slab::~Slab() {
   if (!base) return;
+  if (backing == Backing::ZeroCopy) {
+    release_mapped(device, buffer_, pointer_to(base));
+    return;
+  }
   if (buffer_) device.api.ReleaseMemObject(buffer_);
-  if (!device.capabilities.has_addresses())
-    os::release_pages(pointer_to(base - kGuardBytes), size + 2 * kGuardBytes);
+  if (backing == Backing::Pages || !device.capabilities.has_addresses())
+    release_pages(base, size);
   else if (device.capabilities.memory == MemoryModel::Usm)
     device.api.MemBlockingFree(device.context, pointer_to(base));
   else
@@ -66,6 +135,10 @@ Slab::~Slab() {
 }
 
 cl::Buffer Slab::buffer() {
+  // On Intel's discrete GPUs, a buffer over memory that the host can reach is a copy of it.
+  const bool would_go_stale =
+      space != Space::Device && device.capabilities.memory == MemoryModel::Usm;
+  if (backing != Backing::Driver || would_go_stale) return nullptr;
   cl::Status status;
   if (!buffer_)
     buffer_ = device.api.CreateBuffer(device.context, cl::kMemoryUseHostPointer, size,

@@ -40,6 +40,7 @@ bool provide_linker();
 // Page-aligned zeros that take no memory until they are touched, or null.
 void* reserve_pages(size_t size);
 void release_pages(void* pages, size_t size);
+size_t memory_bytes();
 
 struct FileEntry {
   std::string path;

@@ -183,6 +183,11 @@ void* reserve_pages(size_t size) {
 
 void release_pages(void* pages, size_t size) { munmap(pages, size); }
 
+size_t memory_bytes() {
+  static const size_t bytes = size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return bytes;
+}
+
 std::string user_cache_folder() {
   if (!setting("XDG_CACHE_HOME").empty()) return std::string(setting("XDG_CACHE_HOME"));
   return setting("HOME").empty() ? "" : std::string(setting("HOME")) + "/.cache";

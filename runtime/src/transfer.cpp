@@ -60,8 +60,12 @@ cl::Status copy_buffer_rectangle(Stream& stream, const Rectangle& to, const Rect
   return status;
 }
 
-bool copy_rectangle(Stream& stream, const Rows& to, const Rows& from, size_t width, size_t height) {
+bool copy_rectangle(Stream& stream, Rows to, Rows from, size_t width, size_t height) {
   const cl::Api& api = stream.device.api;
+  for (Rows* side : {&to, &from})
+    if (side->slab && side->slab->space != Space::Device && !side->slab->buffer())
+      side->slab = nullptr;
+  if (!to.slab && !from.slab) return false;
   const Rectangle target = rectangle_of(to), source = rectangle_of(from);
   if ((to.slab && !target.buffer) || (from.slab && !source.buffer)) return false;
   const size_t region[] = {width, height, 1};
@@ -131,7 +135,7 @@ void enqueue_upload(Stream& stream, Rows to, std::string_view bytes) {
 
 void initialise_memory(Device& device, Address address, size_t size, std::string_view start) {
   const Allocation& allocation = *find_allocation(address);
-  if (!allocation.is_on_device()) {
+  if (!allocation.is_on_device() || !allocation.is_drivers()) {
     memset(pointer_to(address), 0, size);
     start.copy(pointer_to(address), start.size());
     return;

@@ -23,6 +23,9 @@ MEMORY = [
     "async_uploads_take_their_bytes_at_once",
     "pointers_reach_every_kind_of_memory",
     "host_writes_between_launches_survive",
+    "host_threads_write_beside_kernels",
+    "registered_memory_keeps_its_address",
+    "fills_and_copies_of_host_memory_wait_their_turn",
     "host_functions_use_managed_variables",
     "stream_ordered_memory_is_reused",
     "reset_starts_afresh",
@@ -80,6 +83,12 @@ def test_driver_api(play, image):
 def test_more_memory_than_one_buffer_without_svm(play):
     limits = {"COCLPY_DEVICE": "embedded", "POCL_MEMORY_LIMIT": "1", "COCLPY_LIMITS": "minimal"}
     play("more_memory_than_one_buffer", **limits)
+
+
+@needs_embedded
+@pytest.mark.parametrize("limits", ["", "minimal"])
+def test_one_allocation_beyond_the_drivers_largest(play, limits):
+    play("one_allocation_takes_most_of_the_memory", COCLPY_DEVICE="embedded", COCLPY_LIMITS=limits)
 
 
 @needs_embedded

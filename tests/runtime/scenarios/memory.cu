@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <thread>
 
 #include "scenario.h"
 
@@ -135,6 +137,94 @@ SCENARIO(host_writes_between_launches_survive) {
   OK(cudaMemPrefetchAsync(managed, kBytes, cudaCpuDeviceId));
   RETURNS(cudaErrorInvalidValue, cudaMemPrefetchAsync(managed, 9 * kBytes, 0));
   OK(cudaFree(managed));
+}
+
+// The counter is the byte after the kernel's data.
+static void count_beside_kernels(int* data) {
+  std::fill_n(data, 2 * kCount, 0);
+  volatile unsigned char* counter = reinterpret_cast<unsigned char*>(data + kCount);
+  std::atomic<bool> is_done{false};
+  bool is_kept = true;
+  std::thread writer([&] {
+    for (unsigned char count = 0; !is_done; std::this_thread::yield()) {
+      is_kept &= *counter == count;
+      *counter = ++count;
+    }
+  });
+  for (int round = 0; round < 20; ++round) walk<<<1, kCount>>>({nullptr, data});
+  OK(cudaDeviceSynchronize());
+  is_done = true;
+  writer.join();
+  EXPECT(is_kept && std::count(data, data + kCount, 20) == kCount);
+}
+
+SCENARIO(host_threads_write_beside_kernels) {
+  int *managed, *pinned, ordinary[2 * kCount];
+  OK(cudaMallocManaged(&managed, 2 * kBytes));
+  OK(cudaMallocHost(&pinned, 2 * kBytes));
+  OK(cudaHostRegister(ordinary, 2 * kBytes, 0));
+  for (int* data : {managed, pinned, +ordinary}) count_beside_kernels(data);
+  OK(cudaFree(managed));
+  OK(cudaFreeHost(pinned));
+  OK(cudaHostUnregister(ordinary));
+}
+
+// More ranges than a kernel can be given buffers, each in two pieces, and known only from a table.
+SCENARIO(registered_memory_keeps_its_address) {
+  constexpr int kRanges = 40, kStride = 3001;
+  std::vector<int> ordinary(kRanges * kStride);
+  std::vector<Link> chain;
+  Link* links;
+  OK(cudaMalloc(&links, kRanges * sizeof(Link)));
+  for (int i = 0; i < kRanges; ++i) {
+    chain.push_back({i + 1 < kRanges ? links + i + 1 : nullptr, &ordinary[i * kStride]});
+    for (int half : {0, kCount / 2}) OK(cudaHostRegister(chain[i].values + half, kBytes / 2, 0));
+  }
+  OK(cudaMemcpy(links, chain.data(), kRanges * sizeof(Link), cudaMemcpyHostToDevice));
+  walk<<<1, kCount>>>(chain[0]);
+  step<<<1, kCount>>>(ordinary.data(), 2);
+  OK(cudaDeviceSynchronize());
+  for (int i = 0; i < kRanges * kStride; ++i)
+    EXPECT(ordinary[i] == (i < kCount ? 5 : i % kStride < kCount));
+  for (const Link& link : chain)
+    for (int half : {0, kCount / 2}) OK(cudaHostUnregister(link.values + half));
+  OK(cudaFree(links));
+}
+
+SCENARIO(fills_and_copies_of_host_memory_wait_their_turn) {
+  static std::atomic<bool> is_open;
+  is_open = false;
+  int *managed, *pinned;
+  OK(cudaMallocManaged(&managed, kBytes));
+  OK(cudaMallocHost(&pinned, kBytes));
+  *managed = *pinned = 0;
+  OK(cudaLaunchHostFunc(0, [](void*) { while (!is_open) std::this_thread::yield(); }, nullptr));
+  OK(cudaMemsetAsync(managed, 1, kBytes));
+  OK(cudaMemcpyAsync(pinned, managed, kBytes, cudaMemcpyDefault));
+  EXPECT(*pinned == 0);
+  is_open = true;
+  OK(cudaDeviceSynchronize());
+  EXPECT(*pinned == 0x01010101);
+  OK(cudaFree(managed));
+  OK(cudaFreeHost(pinned));
+}
+
+SCENARIO(one_allocation_takes_most_of_the_memory) {
+  size_t available, total;
+  OK(cudaMemGetInfo(&available, &total));
+  const size_t count = available / 10 * 9 / sizeof(int);
+  int *large, *small = device_zeros(), five = 5;
+  OK(cudaMalloc(&large, count * sizeof(int)));
+  int* end = large + count - kCount;
+  OK(cudaMemset(end, 0, kBytes));
+  OK(cudaMemcpy(end, &five, sizeof five, cudaMemcpyHostToDevice));
+  step<<<1, kCount>>>(end, 1);
+  walk<<<1, kCount>>>({nullptr, end});
+  OK(cudaMemcpy(small, end, kBytes, cudaMemcpyDeviceToDevice));
+  EXPECT(first_of(small) == 17 && first_of(end + 1) == 2);
+  RETURNS(cudaErrorMemoryAllocation, cudaMalloc(&end, count * sizeof(int)));
+  OK(cudaFree(large));
+  OK(cudaFree(small));
 }
 
 SCENARIO(stream_ordered_memory_is_reused) {
