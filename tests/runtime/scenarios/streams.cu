@@ -1,31 +1,6 @@
-#include <atomic>
-#include <thread>
-
-#include "scenario.h"
+#include "streams.h"
 
 namespace {
-
-cudaStream_t new_stream(unsigned flags = cudaStreamDefault) {
-  cudaStream_t stream;
-  OK(cudaStreamCreateWithFlags(&stream, flags));
-  return stream;
-}
-
-cudaEvent_t new_event(unsigned flags = cudaEventDefault) {
-  cudaEvent_t event;
-  OK(cudaEventCreate(&event, flags));
-  return event;
-}
-
-void wait_until_open(void* gate) {
-  while (!*static_cast<std::atomic<bool>*>(gate)) std::this_thread::yield();
-}
-
-cudaGraphExec_t instantiate(cudaGraph_t graph) {
-  cudaGraphExec_t executable;
-  OK(cudaGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
-  return executable;
-}
 
 cudaGraph_t captured_steps(cudaStream_t stream, int* data, std::vector<int> keys) {
   cudaGraph_t graph;
