@@ -41,7 +41,16 @@ def _forward_copies(function: Function) -> None:
             source_value = instruction.operands[0]
             is_frozen = instruction.op == "freeze" and isinstance(source_value, Undefined)
             copies[instruction] = constant(instruction.type, 0) if is_frozen else source_value
-            if instruction.op == "freeze" and isinstance(source_value, Instruction):
-                # Signed C arithmetic would bring back the poison that the freeze stopped.
-                source_value.flags -= {"nsw"}
+    _allow_overflow([each for each in function.instructions() if each.op == "freeze"])
     function.replace_uses(copies)
+
+
+def _allow_overflow(pending: list[Instruction]) -> None:
+    """C has no freeze, so nothing that feeds one may become signed arithmetic, and so poison."""
+    seen = set(pending)
+    while pending:
+        for source in pending.pop().operands:
+            if isinstance(source, Instruction) and source.op != "load" and source not in seen:
+                source.flags -= {"nsw", "disjoint"}
+                seen.add(source)
+                pending.append(source)

@@ -165,3 +165,13 @@ def test_comments_cannot_end_early_or_swallow_a_line():
 )
 def test_float_literals_are_short_and_exact(bits, text):
     assert float_literal(Constant(F32, bits), "float").text == text
+
+
+@pytest.mark.parametrize(("last", "kept"), [("freeze i32 %sum", 0), ("xor i32 %sum, 1", 2)])
+def test_all_that_feeds_a_freeze_may_overflow(last, kept):
+    body = f"""%product = mul nsw i32 %t, %n
+    %sum = or disjoint i32 %product, 5
+    %last = {last}
+    store i32 %last, ptr %out, align 4"""
+    function = lowered(body).forms[0].function
+    assert sum(bool(each.flags & {"nsw", "disjoint"}) for each in function.instructions()) == kept
