@@ -58,11 +58,8 @@ def write_output(path: Path, data: bytes, *, executable: bool = False) -> None:
 @contextmanager
 def scratch_dir() -> Iterator[Path]:
     """A private folder that is removed afterwards."""
-    folder = Path(tempfile.mkdtemp(prefix="coclpy-"))
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix="coclpy-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 @functools.cache

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import atexit
 import os
+import shutil
 import signal
 import sys
 import time
 
 from coclpy import cache
 from coclpy.cache import Entry
+from coclpy.driver.libraries import include_dirs
 
 _HELP = """\
 usage: coclpy run [--check] SOURCES [NVCC OPTIONS] [-- ARGUMENTS]
@@ -49,7 +51,13 @@ def main(arguments: list[str]) -> int:
 
 def _find_or_build(words: list[str]) -> Entry:
     settings = [os.getcwd(), os.environ.get("PATH"), cache.compiler_environment()]
-    key = cache.make_key("program", words, settings, sys.prefix, cache.compiler_fingerprint())
+    compilers = ("g++", "c++", "clang++", os.environ.get("COCLPY_CLANG", ""))
+    installed = [
+        sys.prefix,
+        include_dirs(),
+        cache.stamp(filter(None, map(shutil.which, compilers))),
+    ]
+    key = cache.make_key("program", words, settings, installed, cache.compiler_fingerprint())
     if program := cache.load(key):
         return program
 

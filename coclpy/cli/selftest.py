@@ -8,12 +8,13 @@ import json
 import os
 import platform
 import re
-import shutil
 import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from tqdm import tqdm
 
 import coclpy
 from coclpy.conformance import Case, find_cases
@@ -23,7 +24,6 @@ from coclpy.driver.host_compiler import find_host_compiler
 from coclpy.files import check_output, write_output
 
 _REPORT_FORMAT = 1
-_BAR_WIDTH = 24
 _OUTCOMES = ("passed", "failed", "skipped")
 _SETTINGS = ("COCLPY_", "OCL_", "POCL_", "RUSTICL_")
 # The headers that only an extra brings, and the name of that extra.
@@ -52,13 +52,16 @@ def main(arguments: list[str]) -> int:
     env = {"COCLPY_DEVICE": str(index), "CUDA_VISIBLE_DEVICES": "0"}
     results: list[_Result] = []
     try:
-        for case in cases:
-            _show_progress(results, len(cases), case.name)
-            results.append(_run(case, env, chosen.timeout))
-            _show_result(results, len(cases))
+        with tqdm(cases, unit="case", leave=False, disable=None) as progress:
+            for case in progress:
+                progress.set_postfix_str(f"{_count(results)['failed']} failed: {case.name}")
+                results.append(_run(case, env, chosen.timeout))
+                # A terminal has the bar for what passed. A log gets a line for every case.
+                if progress.disable or results[-1].outcome != "passed":
+                    progress.write(f"[{len(results)}/{len(cases)}] {_describe(results[-1])}")
+                    sys.stdout.flush()
     finally:
         # An interrupted run still leaves what it found.
-        _clear_progress()
         report = _report(device.capabilities, results, len(cases))
         write_output(chosen.report, (json.dumps(report, indent=2) + "\n").encode())
     print(f"\n{_table(results)}\n\nThe report is in {chosen.report}")
@@ -115,27 +118,8 @@ def _missing_extra(case: Case) -> str | None:
     return None
 
 
-def _show_progress(results: Sequence[_Result], total: int, name: str) -> None:
-    if sys.stderr.isatty():
-        bar = ("#" * (_BAR_WIDTH * len(results) // total)).ljust(_BAR_WIDTH, ".")
-        failed = sum(result.outcome == "failed" for result in results)
-        line = f"[{bar}] {len(results)}/{total}, {failed} failed: {name}"
-        width = shutil.get_terminal_size().columns - 1
-        print(f"\r\033[K{line[:width]}", end="", file=sys.stderr, flush=True)
-
-
-def _clear_progress() -> None:
-    if sys.stderr.isatty():
-        print("\r\033[K", end="", file=sys.stderr, flush=True)
-
-
-def _show_result(results: Sequence[_Result], total: int) -> None:
-    """A terminal has the bar for what passed. A log gets a line for every case."""
-    result = results[-1]
-    if result.outcome != "passed" or not sys.stderr.isatty():
-        _clear_progress()
-        detail = "".join(f"\n    {line}" for line in result.detail.splitlines())
-        print(f"[{len(results)}/{total}] {result.case} {result.outcome}{detail}", flush=True)
+def _describe(result: _Result) -> str:
+    return "\n    ".join([f"{result.case} {result.outcome}", *result.detail.splitlines()])
 
 
 def _count(results: Sequence[_Result]) -> dict[str, int]:

@@ -34,7 +34,7 @@ _LACKING = {
 }
 
 # Header-only libraries: their include folders within site-packages.
-_CCCL = "cuda/cccl/headers/include"
+_CCCL = "nvidia/cuda_cccl/include"
 _EIGEN = "cmeel.prefix/include/eigen3"
 
 _CCCL_FOLDERS = ("cub/", "thrust/", "cuda/", "nv/")

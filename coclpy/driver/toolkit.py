@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -31,7 +32,10 @@ def toolkit_dir() -> Path:
             link.symlink_to(INCLUDE_DIR)
     launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
     _update(root / "bin" / "nvcc", launcher, executable=True)
-    _update(root / "version.txt", "CUDA Version {}.{}.{}\n".format(*TOOLKIT_VERSION))
+    version = ".".join(map(str, TOOLKIT_VERSION))
+    _update(root / "version.txt", f"CUDA Version {version}\n")
+    parts = {part: {"version": version} for part in ("cuda", "cuda_nvcc")}
+    _update(root / "version.json", json.dumps(parts, indent=2) + "\n")
     runtime = shim.runtime_archives()
     for name in RUNTIME_NAMES:
         _write_scripts(root, name, runtime)
@@ -64,13 +68,14 @@ def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
     That is slow, so an edit to a checkout repeats it only if it touches the library or the way
     that kernels are stored and launched.
     """
-    archive, record = root / f"libcoclpy-{name}.a", root / f"libcoclpy-{name}.release"
     sources = [file for path in libraries.sources([name]) for file in sorted(path.parent.iterdir())]
     release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
-    if not (archive.exists() and record.exists() and record.read_text() == release):
+
+    def make() -> cache.Entry:
         print(f"coclpy: building {name}, once for this installation", file=sys.stderr)
-        archive = library_archive(name)
-        _update(record, release)
+        return cache.Entry(library_archive(name).read_bytes())
+
+    archive = cache.kept_file(root / f"libcoclpy-toolkit-{name}.a", release, make)
     _write_scripts(root, name, [archive, *runtime])
 
 
@@ -84,5 +89,5 @@ def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
 
 
 def _update(path: Path, text: str, *, executable: bool = False) -> None:
-    if not path.exists() or path.read_text() != text:
+    if not path.exists() or path.read_bytes() != text.encode():
         write_output(path, text.encode(), executable=executable)

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
-TOOLKIT_VERSION = (12, 4, 131)
+from coclpy.resources import INCLUDE_DIR
+
+_HEADER = (INCLUDE_DIR / "cuda_runtime_api.h").read_bytes()
+_RELEASE, _BUILD = map(int, re.findall(rb"#define (?:CUDART_VERSION|\w+NVCC_BUILD) (\d+)", _HEADER))
+TOOLKIT_VERSION = (_RELEASE // 1000, _RELEASE % 1000 // 10, _BUILD)
 ARCHITECTURE = 80
 # For `clang_flags`: describes types too, which the symbol of an `extern "C"` kernel does not.
 FULL_DEBUG_INFO = ("-Xclang", "-debug-info-kind=standalone")

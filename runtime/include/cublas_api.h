@@ -13,8 +13,8 @@
 #endif
 
 #define CUBLAS_VER_MAJOR 12
-#define CUBLAS_VER_MINOR 4
-#define CUBLAS_VER_PATCH 0
+#define CUBLAS_VER_MINOR 9
+#define CUBLAS_VER_PATCH 1
 #define CUBLAS_VERSION (CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100 + CUBLAS_VER_PATCH)
 
 typedef struct cublasContext* cublasHandle_t;

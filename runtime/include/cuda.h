@@ -6,8 +6,9 @@
 
 #include "coclpy/api.h"
 
+/* CUDART_VERSION, spelled out for the build tools that read this line as text. */
 #undef CUDA_VERSION
-#define CUDA_VERSION 12040
+#define CUDA_VERSION 12090
 #define CUDAAPI
 #define CUDA_CB
 

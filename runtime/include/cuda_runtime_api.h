@@ -6,7 +6,9 @@
 #include "driver_types.h"
 #include "texture_types.h"
 
-#define CUDART_VERSION 12040
+/* The toolkit that coclpy stands in for. The compiler reads these two lines as well. */
+#define CUDART_VERSION 12090
+#define COCLPY_NVCC_BUILD 86
 
 /* Errors and versions */
 COCLPY_API cudaError_t cudaGetLastError(void);

@@ -9,7 +9,7 @@
 
 #define CURAND_VER_MAJOR 10
 #define CURAND_VER_MINOR 3
-#define CURAND_VER_PATCH 5
+#define CURAND_VER_PATCH 10
 #define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100 + CURAND_VER_PATCH)
 
 typedef struct curandGenerator_st* curandGenerator_t;

@@ -1,9 +1,12 @@
 """Projects that were written for nvcc build unchanged."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
+
+from coclpy.frontend.options import TOOLKIT_VERSION
 
 HERE = Path(__file__).parent
 SAMPLES = HERE.parent.parent / "samples"
@@ -22,6 +25,24 @@ def project(tmp_path):
 @pytest.fixture(scope="module")
 def toolkit(coclpy_command):
     return Path(coclpy_command("build", "--toolkit-dir").stdout.strip())
+
+
+def test_version_files(toolkit):
+    version = "{}.{}.{}".format(*TOOLKIT_VERSION)
+    assert (toolkit / "version.txt").read_text() == f"CUDA Version {version}\n"
+    assert json.loads((toolkit / "version.json").read_text())["cuda"]["version"] == version
+
+
+def test_a_damaged_library_is_restored(toolkit, coclpy_command):
+    archive = toolkit / "libcoclpy-toolkit-curand.a"
+    assert str(archive) in (toolkit / "lib64" / "libcurand.so").read_text()
+    whole = archive.read_bytes()
+    # Only a date, which a link ignores, since other tests may be using this toolkit.
+    with archive.open("r+b") as file:
+        file.seek(len("!<arch>\n") + 16)
+        file.write(b"7")
+    coclpy_command("build", "--toolkit-dir")
+    assert archive.read_bytes() == whole
 
 
 @needs("make")

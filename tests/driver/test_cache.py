@@ -1,6 +1,7 @@
 """The cache never returns something stale or damaged, and never makes a build fail."""
 
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -150,6 +151,26 @@ def test_embedded_files_are_seen(tmp_path, monkeypatch, text):
         Path("data").write_bytes(data)
         command = [*clang_command(), "-c", "-x", "c++"]
         assert data in compile_cached(command, Source.from_text(text)).data
+
+
+@pytest.mark.parametrize("compiler", [["g++"], clang_command()], ids=["gcc", "clang"])
+@pytest.mark.parametrize("folder", ["back\\slash", "a\\ b", "t\tab", "new\nline", "c:$#%", "é"])
+def test_a_header_is_seen_whatever_its_folder_is_called(tmp_path, monkeypatch, compiler, folder):
+    monkeypatch.chdir(tmp_path)
+    Path(folder).mkdir()
+    for text in (OLD, NEW):
+        Path(folder, "v.h").write_text(text)
+        command = [*compiler, f"-I{folder}", "-E", "-x", "c++"]
+        assert text.encode() in compile_cached(command, Source.from_text("#include <v.h>")).data
+
+
+def test_run_sees_another_compiler(tmp_path, coclpy_command):
+    (tmp_path / "main.cpp").write_text("int main() { return VALUE; }")
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    for value in (3, 4):
+        (tmp_path / "g++").write_text(f'#!/bin/sh\nexec {shutil.which("g++")} -DVALUE={value} "$@"')
+        (tmp_path / "g++").chmod(0o755)
+        coclpy_command("run", "main.cpp", "-cudart", "none", cwd=tmp_path, env=path, status=value)
 
 
 def test_an_unchanged_source_is_not_compiled_again(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """cuBLAS and cuDNN against NumPy, cuRAND against NVIDIA's output, and the training samples."""
 
 import ctypes.util
-import importlib.util
 import sys
 from pathlib import Path
 
@@ -18,7 +17,8 @@ SAMPLES = HERE.parents[1] / "samples"
 
 slow = pytest.mark.slow
 needs_cccl = pytest.mark.skipif(
-    importlib.util.find_spec("cuda") is None, reason="CCCL is not installed"
+    not any((folder / "cub").is_dir() for folder in libraries.include_dirs()),
+    reason="CCCL is not installed",
 )
 
 

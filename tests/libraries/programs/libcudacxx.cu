@@ -1,7 +1,7 @@
 // libcu++'s atomics, complex numbers and stream reference.
 #include <cuda/atomic>
 #include <cuda/std/complex>
-#include <cuda/stream>
+#include <cuda/stream_ref>
 
 #include "expect.h"
 
@@ -21,7 +21,7 @@ int main() {
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   count<<<kBlocks, kThreads, 0, stream>>>(totals.data().get());
-  cuda::stream_ref(stream).sync();
+  cuda::stream_ref(stream).wait();
   const int threads = kBlocks * kThreads;
   expect("atomics and complex", totals, {2 * threads, threads - 1, 3 * threads, 5});
   return finish();
