@@ -221,7 +221,7 @@ def _preprocessor_flags(given: _Given) -> list[str]:
         if name in _PREPROCESSOR and not _is_other_toolkit(name, value)
         for word in (_PREPROCESSOR[name], value)
     ]
-    return [*flags, *_stream_macros(given), "-isystem", str(INCLUDE_DIR)]
+    return ["-D__NVCC__", *flags, *_stream_macros(given), "-isystem", str(INCLUDE_DIR)]
 
 
 def _is_other_toolkit(name: str, folder: str) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -46,7 +45,7 @@ def preprocess(source: Input, request: Request) -> Entry:
     if source.language is not Language.CUDA:
         return _run_host_compiler(source, request, "-E")
     text = Source.read(source.path)
-    options = options_for(text, request)
+    options = request.options
     device = clang.run_clang(text, options, clang.device_side(options), ["-E"])
     host = _run_clang_on_host(text, options, request, ["-E"])
     # A compiler cache goes by this text, so it has to change with either side.
@@ -54,20 +53,11 @@ def preprocess(source: Input, request: Request) -> Entry:
     return Entry(device.data + digest, host.messages, host.inputs.merge(device.inputs))
 
 
-def options_for(source: Source, request: Request) -> CompileOptions:
-    """The request's options, with what is particular to one source."""
-    options = request.options
-    if os.path.basename(source.name) == "CMakeCUDACompilerId.cu":
-        # CMake picks its flags by this macro. Elsewhere it would switch on nvcc's own extensions.
-        options = dataclasses.replace(options, macros=(*options.macros, "-D__NVCC__"))
-    return options
-
-
 def _start(source: Input, request: Request, workers: Executor) -> Callable[[], Entry]:
     if source.language is not Language.CUDA:
         return workers.submit(_run_host_compiler, source, request, "-c").result
     text = Source.read(source.path)
-    options = options_for(text, request)
+    options = request.options
     device = workers.submit(clang.compile_device, text, options)
     host = workers.submit(_compile_host_side, text, options, request)
     return lambda: _join_sides(text, device, host, request)

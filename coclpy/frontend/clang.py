@@ -9,12 +9,10 @@ from pathlib import Path
 
 from coclpy import cache
 from coclpy.cache import Entry
-from coclpy.errors import ToolError
 from coclpy.frontend import toolchain
 from coclpy.frontend.compilation import compile_cached
 from coclpy.frontend.dialect import LENIENT_FLAGS, compile_leniently
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
-from coclpy.frontend.precompiled import PLAIN_PRELUDE_FLAGS, prelude_flags
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
@@ -67,19 +65,9 @@ def run_clang(
     # Both sides name a source's private symbols after this.
     identity = f"-cuid={cache.make_key(os.path.abspath(source.name), options.macros)}"
     rest = [*_user_flags(options), identity, *action, "-x", "cuda"]
-
-    def compile_source(_: Sequence[str], source: Source) -> Entry:
-        if "-E" in action:
-            return compile_leniently([*base, *PLAIN_PRELUDE_FLAGS, *rest], source)
-        try:
-            return compile_leniently([*base, *prelude_flags(base), *rest], source)
-        except ToolError as error:
-            # Clang found it out of date or damaged, for all our checks.
-            if not re.search("precompiled (header|file)|(PCH|AST) file", str(error)):
-                raise
-        return compile_leniently([*base, *prelude_flags(base, afresh=True), *rest], source)
-
-    return compile_cached([*base, *rest], source, compile_source)
+    return compile_cached(
+        [*base, *rest], source, lambda _, source: compile_leniently(base, rest, source)
+    )
 
 
 def _unify_static_names(module: bytes) -> bytes:
@@ -110,6 +98,7 @@ def _language_flags(options: CompileOptions) -> list[str]:
         f"-std={options.standard}",
         *LENIENT_FLAGS,
         "-D__CUDACC__",
+        "-D__NVCC__",
         f"-D__CUDACC_VER_MAJOR__={major}",
         f"-D__CUDACC_VER_MINOR__={minor}",
         f"-D__CUDACC_VER_BUILD__={build}",

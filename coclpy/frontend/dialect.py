@@ -7,21 +7,23 @@ Files on disk are never touched.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from coclpy.cache import Entry
-from coclpy.errors import CompileError
-from coclpy.frontend.compilation import RejectedError, compile_once
-from coclpy.frontend.repairs import repair_errors
+from coclpy.frontend.compilation import RejectedError
+from coclpy.frontend.diagnostics import diagnose
+from coclpy.frontend.precompiled import compile_after_prelude
+from coclpy.frontend.repairs import may_repair, repair
 from coclpy.frontend.sources import Source
-from coclpy.frontend.toolchain import is_system_header
 
 LENIENT_FLAGS = (
     *("-Xclang", "-fcuda-allow-variadic-functions"),
     "-fno-strict-return",
     "-Wno-address-of-temporary",
     "-Wno-c++11-narrowing",
+    "-Wno-c++17-extensions",
+    "-Wno-c++20-extensions",
     "-Wno-error=return-mismatch",
     "-Wno-invalid-constexpr",
     "-Wno-invalid-specialization",
@@ -33,48 +35,28 @@ LENIENT_FLAGS = (
     "-Wno-vla-cxx-extension",
 )
 
+# Lets a trait's probe, such as `template <class T> auto test(T x) -> decltype(f(x))`, see
+# `__device__` functions. Clang then refuses some host templates that are instantiated explicitly.
+_SEEING_TEMPLATES = "-foffload-implicit-host-device-templates"
+
 _MAX_ROUNDS = 40
-_WIDE_HEADER = re.compile(r"byte order mark detected in '(.+)', but encoding is not supported")
-# After a missing header, clang does not list the files that it read.
-_FAILED_INCLUDER = re.compile(r"^(.+?):\d+:\d+: fatal error: ", re.MULTILINE)
-
-# Code that knows of clang's CUDA takes __NVCC__ to promise nvcc's own extensions.
-_NVCC = re.compile(rb"\b__NVCC__\b")
-_KNOWS_CLANG = re.compile(rb"__clang__|__CUDA__|__COCLPY__")
-_LIBRARY_FOLDERS = {"Eigen", "boost", "cub", "thrust", "cutlass", "cute", "libcudacxx", "__cccl"}
+_WIDE_HEADER = re.compile(r"UTF-16 .* byte order mark detected in '(.+)', but encoding is not")
 
 
-def compile_leniently(command: Sequence[str], source: Source) -> Entry:
-    """`compile_once`, trying again for as long as there is something to edit."""
+def compile_leniently(start: Sequence[str], rest: Sequence[str], source: Source) -> Entry:
+    """Compiles with the flags that the prelude needs and the `rest`, editing until clang agrees."""
     shown = {source.name: source}
-    shown |= _answer_to_nvcc([source.name], shown)
     for _ in range(_MAX_ROUNDS):
+        first, *headers = shown.values()
+        with suppress(RejectedError):
+            return compile_after_prelude([*start, _SEEING_TEMPLATES], rest, first, headers)
         try:
-            entry = compile_once(command, shown[source.name], list(shown.values())[1:])
+            return compile_after_prelude(start, rest, first, headers)
         except RejectedError as error:
-            edited = (
-                {name: Source.read(name) for name in _WIDE_HEADER.findall(str(error))}
-                or _answer_to_nvcc(error.inputs.files, shown)
-                or _answer_to_nvcc(_FAILED_INCLUDER.findall(str(error)), shown)
-                or repair_errors(str(error), shown)
-            )
+            edited = {name: Source.read(name) for name in _WIDE_HEADER.findall(str(error))}
+            if not edited and may_repair(str(error)):
+                edited = repair(diagnose(start, rest, shown, error.inputs.files))
             if edited.items() <= shown.items():
                 raise
-        else:
-            if not (edited := _answer_to_nvcc(entry.inputs.files, shown)):
-                return entry
         shown |= edited
-    return compile_once(command, shown[source.name], list(shown.values())[1:])
-
-
-def _answer_to_nvcc(names: Iterable[str], shown: Mapping[str, Source]) -> dict[str, Source]:
-    """Defines `__NVCC__` just for the files that use it to ask whether they are CUDA."""
-    edited = {}
-    for name in names:
-        if is_system_header(name) or _LIBRARY_FOLDERS.intersection(name.split("/")):
-            continue
-        with suppress(CompileError):
-            text = (shown.get(name) or Source.read(name)).text
-            if _NVCC.search(text) and not _KNOWS_CLANG.search(text):
-                edited[name] = Source(name, _NVCC.sub(b"__COCLPY__", text))
-    return edited
+    return compile_after_prelude(start, rest, shown[source.name], list(shown.values())[1:])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
 _PRELUDE = INCLUDE_DIR / "coclpy" / "prelude.h"
-PLAIN_PRELUDE_FLAGS = ["-include", str(_PRELUDE)]
+_PLAIN_FLAGS = ["-include", str(_PRELUDE)]
 
 _HEADERS_KEPT = 24
 _EMIT = (
@@ -26,14 +27,29 @@ _EMIT = (
 )
 
 
-def prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
+def compile_after_prelude(
+    start: Sequence[str], rest: Sequence[str], source: Source, headers: Sequence[Source]
+) -> cache.Entry:
+    """`compile_once`, with the prelude as the flags in `start` make it."""
+    if "-E" in rest:
+        return compile_once([*start, *_PLAIN_FLAGS, *rest], source, headers)
+    try:
+        return compile_once([*start, *_prelude_flags(start), *rest], source, headers)
+    except ToolError as error:
+        # Clang found it out of date or damaged, for all our checks.
+        if not re.search("precompiled (header|file)|(PCH|AST) file", str(error)):
+            raise
+    return compile_once([*start, *_prelude_flags(start, afresh=True), *rest], source, headers)
+
+
+def _prelude_flags(command: Sequence[str], *, afresh: bool = False) -> list[str]:
     """Flags that give the clang of `command` the prelude, precompiled if missing or stale."""
     try:
         return ["-Xclang", "-include-pch", "-Xclang", str(_current_header(command, afresh))]
     except ToolError:
         raise
     except (OSError, CoclpyError):
-        return PLAIN_PRELUDE_FLAGS  # There is nowhere to keep it, such as on a full disk.
+        return _PLAIN_FLAGS  # There is nowhere to keep it, such as on a full disk.
 
 
 def _current_header(command: Sequence[str], afresh: bool) -> Path:

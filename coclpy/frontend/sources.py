@@ -12,14 +12,8 @@ from typing import NamedTuple
 from coclpy.errors import CompileError
 
 MAX_SOURCE_BYTES = 256 << 20
-
-# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Where a compiler reads a text that is not on the disk, after one line that names it.
+COPY_NAME = "/coclpy-text/source"
 
 
 class Source(NamedTuple):
@@ -35,7 +29,7 @@ class Source(NamedTuple):
 
     @staticmethod
     def read(path: str | Path) -> Source:
-        """A source file, in UTF-8 or any encoding that extends ASCII, or in UTF-16 or UTF-32."""
+        """A source file's bytes. Only UTF-16, which no compiler reads, is converted."""
         try:
             with open(path, "rb") as file:
                 data = file.read(MAX_SOURCE_BYTES + 1)
@@ -45,7 +39,14 @@ class Source(NamedTuple):
             raise CompileError(f"cannot read {path}: {error.strerror}") from error
         if len(data) > MAX_SOURCE_BYTES:
             raise CompileError(f"{path} is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB")
-        return Source(as_argument(path), _narrow(data, path))
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = data.decode("utf-16", errors="replace").encode()
+        if b"\0" in (data.rstrip(b"\0\x1a\r\n") or data):
+            raise CompileError(
+                f"{path} is a binary file, or is UTF-32 or UTF-16 without a byte order mark; "
+                "save source code as UTF-8"
+            )
+        return Source(as_argument(path), data)
 
 
 def as_argument(path: str | Path) -> str:
@@ -59,7 +60,7 @@ def input_flags(source: Source, headers: Sequence[Source], scratch: Path) -> lis
     flags = _overlay_flags(headers, scratch)
     if os.path.isfile(source.name) and Path(source.name).read_bytes() == source.text:
         return [*flags, source.name]
-    copy = scratch / "text" / "source"
+    copy = Path(f"{scratch}{COPY_NAME}")
     copy.parent.mkdir()
     text = source.text.removeprefix(codecs.BOM_UTF8)
     copy.write_bytes(f"#line 1 {c_string(source.name)}\n".encode() + text)
@@ -86,28 +87,3 @@ def _overlay_flags(files: Sequence[Source], scratch: Path) -> list[str]:
     description = scratch / "overlay.json"
     description.write_bytes(os.fsencode(json.dumps(overlay, ensure_ascii=False)))
     return ["-ivfsoverlay", str(description)]
-
-
-def _narrow(data: bytes, path: str | Path) -> bytes:
-    if encoding := _wide_encoding(data):
-        try:
-            data = data.decode(encoding).encode()
-        except UnicodeError as error:
-            raise CompileError(f"{path} is a binary file, not source code") from error
-    if b"\0" in data.rstrip(b"\0\x1a\r\n") or (data and not data.strip(b"\0")):
-        raise CompileError(f"{path} is a binary file, not source code")
-    return data
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as ASCII with a zero beside each character.
-    start = data[:8]
-    if len(start) == 8 and start.count(0) == 4:
-        if not any(start[1::2]):
-            return "utf-16-le"
-        if not any(start[::2]):
-            return "utf-16-be"
-    return None

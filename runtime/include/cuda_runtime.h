@@ -14,6 +14,7 @@
 #include "coclpy/device_reports.h"
 #include "coclpy/integer_intrinsics.h"
 #include "coclpy/memory_intrinsics.h"
+#include "coclpy/repairs.h"
 #include "coclpy/simd_intrinsics.h"
 #include "coclpy/textures.h"
 #include "coclpy/warp.h"

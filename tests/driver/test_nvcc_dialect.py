@@ -2,11 +2,22 @@
 
 from pathlib import Path
 
+import pytest
+
 PROGRAMS = Path(__file__).parent / "programs"
 
 
 def test_code_that_clang_alone_rejects(run_cuda):
     assert run_cuda(PROGRAMS / "dialect.cu").stdout == "11162 11100 line 35\n8 0\n31 41\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
+def test_repaired_code_means_what_gcc_makes_of_it(run_cuda, run_command, tmp_path, encoding):
+    source = tmp_path / "habits.cu"
+    text = (PROGRAMS / "gcc_habits.cpp").read_text(encoding="utf-8")
+    source.write_text(text, encoding=encoding, newline="\r\n")
+    run_command(["g++", "-w", "-x", "c++", source, "-o", tmp_path / "by_gcc"])
+    assert run_cuda(source).stdout == run_command([tmp_path / "by_gcc"]).stdout
 
 
 def test_managed_variables(run_cuda):

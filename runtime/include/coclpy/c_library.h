@@ -2,6 +2,14 @@
 #pragma once
 #pragma clang system_header
 
+// CUDA's traits see __device__ functions, but clang hides those from the host's templates.
+// This brings libstdc++'s <type_traits>, and the definitions of what that declares.
+#if __has_include(<bits/move.h>)
+#pragma clang force_cuda_host_device begin
+#include <bits/move.h>
+#pragma clang force_cuda_host_device end
+#endif
+
 #include "math_overloads.h"
 
 #include <assert.h>

@@ -48,6 +48,8 @@ __global__ void pick(int *out) {
   switch (threadIdx.x) {
     case 0:
       const int chosen = max(20, 30);
+      static_assert(__is_same(decltype(chosen), const int), "the types are kept");
+      static_assert(__is_same(decltype(cells), Cell[2]), "the types are kept");
       cells[0].value = chosen;
       break;
     case 1:
