@@ -21,6 +21,7 @@ from coclpy.passes.bind_arguments import bind_arguments, copy_changed_parameters
 from coclpy.passes.check_lowered import check_lowered
 from coclpy.passes.clamp_shifts import clamp_shifts
 from coclpy.passes.contract_fma import contract_fma
+from coclpy.passes.flush_subnormals import flush_subnormals
 from coclpy.passes.forward_cells import forward_cells
 from coclpy.passes.infer_spaces import infer_spaces
 from coclpy.passes.interleave_loops import interleave_loops
@@ -34,6 +35,7 @@ from coclpy.passes.merge_accesses import merge_accesses
 from coclpy.passes.merge_blocks import merge_blocks
 from coclpy.passes.move_to_scratch import move_to_scratch, scratch_bytes_per_thread
 from coclpy.passes.normalise_loops import normalise_loops
+from coclpy.passes.place_builtin_variables import place_builtin_variables
 from coclpy.passes.remove_dead_code import remove_dead_code
 from coclpy.passes.resolve_calls import resolve_calls
 from coclpy.passes.reuse_cells import reuse_cells
@@ -49,9 +51,11 @@ _TO_SCALARS: tuple[Pass, ...] = (
     lower_nvvm,
     lower_reports,
     legalise,
+    place_builtin_variables,
     remove_dead_code,
     merge_accesses,
     contract_fma,
+    flush_subnormals,
     clamp_shifts,
 )
 _TO_SPACES: tuple[Pass, ...] = (
@@ -79,6 +83,8 @@ KERNEL_PASSES = (
 ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (resolve_calls, lower_inline_ptx, "inlined callees bring their asm along"),
     (lower_reports, remove_dead_code, "vprintf has no row, so it would look pure"),
+    (legalise, place_builtin_variables, "a copy of one has become loads by then"),
+    (contract_fma, flush_subnormals, "a fused product is not flushed"),
     (legalise, merge_accesses, "only scalar accesses are merged"),
     (copy_changed_parameters, spill_arguments, "all threads share the spilled parameters"),
     (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),

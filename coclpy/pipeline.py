@@ -13,7 +13,6 @@ from coclpy.codegen.bundle import BundleWriter
 from coclpy.codegen.standalone import plain_source, target_source
 from coclpy.errors import CoclpyError, InternalError
 from coclpy.frontend.optimise import optimise
-from coclpy.frontend.variable_names import name_values_after_variables
 from coclpy.ir.nodes import Function, Module
 from coclpy.ir.parser import parse_module
 from coclpy.lowering import Lowering
@@ -52,7 +51,7 @@ def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
 def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> str:
     """Stand-alone OpenCL C for all the kernels."""
     with _without_collection():
-        module = _read([name_values_after_variables(text) for text in modules], options)
+        module = _read(modules, options, name_values=True)
         lowering = Lowering(module, portable=bool(options.target), dump_dir=options.dump_dir)
         kernels = []
         for kernel in module.kernels:
@@ -63,8 +62,8 @@ def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
         return plain_source(kernels, line_directives=options.line_directives)
 
 
-def _read(modules: Sequence[str], options: PipelineOptions) -> Module:
-    text = optimise(modules, options.kernels)
+def _read(modules: Sequence[str], options: PipelineOptions, name_values: bool = False) -> Module:
+    text = optimise(modules, options.kernels, name_values=name_values)
     if options.dump_dir:
         options.dump_dir.mkdir(parents=True, exist_ok=True)
         (options.dump_dir / "000-optimised.ll").write_text(text, encoding="utf-8")

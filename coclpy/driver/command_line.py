@@ -129,6 +129,7 @@ def parse_command_line(words: Sequence[str], default: Language | None = None) ->
         library_dirs=given.all("library-path"),
         libraries=given.all("library"),
         link_runtime=given.last("cudart") != "none",
+        separate_template_kernels=given.is_true("static-global-template-stub", default=True),
         link_device_code=not given.has("no-device-link"),
         dependencies=_dependency_rule(given),
         options_files=given.all("options-file"),
@@ -246,6 +247,7 @@ def _cuda_options(given: _Given, host_flags: list[str]) -> CompileOptions:
     ]
     shared = [flag for flag in host_flags if _SHARED_WITH_DEVICE.fullmatch(flag)]
     chosen_compiler = given.last("compiler-bindir")
+    architectures = " ".join([*given.all("gpu-architecture"), *given.all("generate-code")])
     return CompileOptions(
         include_dirs=tuple(folders("include-path")),
         system_include_dirs=(*folders("system-include"), *map(str, libraries.include_dirs())),
@@ -253,6 +255,10 @@ def _cuda_options(given: _Given, host_flags: list[str]) -> CompileOptions:
         forced_includes=tuple(given.all("pre-include")),
         standard=_cuda_standard(given.last("std")),
         fast_math=given.has("use_fast_math"),
+        precise_division=given.is_true("prec-div"),
+        precise_roots=given.is_true("prec-sqrt"),
+        flush_subnormals=given.is_true("ftz", default=given.has("use_fast_math")),
+        contract_bfloat16=any(int(level) >= 90 for level in re.findall(r"_(\d+)", architectures)),
         contract=given.is_true("fmad", default=True),
         relocatable=given.has("device-c") or given.is_true("relocatable-device-code"),
         openmp=any(flag.partition("=")[0] == "-fopenmp" for flag in host_flags),

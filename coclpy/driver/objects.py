@@ -11,20 +11,22 @@ from pathlib import Path
 from coclpy import cache, processes
 from coclpy.cache import Entry
 from coclpy.driver import device_link
-from coclpy.driver.elf import replace_section
+from coclpy.driver.elf import ElfObject
 from coclpy.driver.host_compiler import find_host_compiler
 from coclpy.driver.managed import redirect_managed_variables
 from coclpy.driver.request import Input, Language, Request
+from coclpy.driver.sides import agreed_module
 from coclpy.driver.translation import load_compiler, translate
 from coclpy.errors import ToolError
 from coclpy.files import scratch_dir
 from coclpy.frontend import clang, toolchain
 from coclpy.frontend.compilation import compile_cached
-from coclpy.frontend.options import CompileOptions
 from coclpy.frontend.sources import Source
 
 # Any small file will do, since the section that it fills is replaced.
 _PLACEHOLDER = Path(__file__).with_name("__init__.py")
+_EMBED = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(_PLACEHOLDER))
+_HOST_IR = (*_EMBED, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes")
 _CACHE_HIT_SECONDS = 0.08
 
 # Flags for gcc that would break a build here. Clang warns about other things, so its warnings
@@ -47,7 +49,7 @@ def preprocess(source: Input, request: Request) -> Entry:
     text = Source.read(source.path)
     options = request.options
     device = clang.run_clang(text, options, clang.device_side(options), ["-E"])
-    host = _run_clang_on_host(text, options, request, ["-E"])
+    host = _run_clang_on_host(text, request, ["-E"])
     # A compiler cache goes by this text, so it has to change with either side.
     digest = f"#pragma coclpy host_side {cache.make_key(host.data)}\n".encode()
     return Entry(device.data + digest, host.messages, host.inputs.merge(device.inputs))
@@ -57,9 +59,8 @@ def _start(source: Input, request: Request, workers: Executor) -> Callable[[], E
     if source.language is not Language.CUDA:
         return workers.submit(_run_host_compiler, source, request, "-c").result
     text = Source.read(source.path)
-    options = request.options
-    device = workers.submit(clang.compile_device, text, options)
-    host = workers.submit(_compile_host_side, text, options, request)
+    device = workers.submit(clang.compile_device, text, request.options)
+    host = workers.submit(_compile_host_side, text, request)
     return lambda: _join_sides(text, device, host, request)
 
 
@@ -71,32 +72,51 @@ def _join_sides(
         load_compiler()
     device = device_side.result()
     module = device.data.decode(errors="replace")
+    dump_dir = request.dump_dir and request.dump_dir / Path(source.name).stem
+    # The sides nearly always agree, so this need not wait for the host's.
+    bundle = Entry(b"") if relocatable else translate([module], dump_dir, request.line_directives)
+    host = host_side.result()
+    agreed = _agreed_module(source, module, host, request)
     if relocatable:
-        host = host_side.result()
-        data, warnings = device_link.embed_module(host.data, module), ""
+        data = device_link.embed_module(host.data, agreed)
     else:
-        dump_dir = request.dump_dir and request.dump_dir / Path(source.name).stem
-        bundle = translate([module], dump_dir, request.line_directives)
-        host = host_side.result()
-        data, warnings = _embed_bundle(host.data, bundle.data), bundle.messages
-    return Entry(data, host.messages + warnings, host.inputs.merge(device.inputs))
+        if agreed != module:
+            bundle = translate([agreed], dump_dir, request.line_directives)
+        data = _embed_bundle(host.data, bundle.data, request)
+    return Entry(data, host.messages + bundle.messages, host.inputs.merge(device.inputs))
 
 
-def _embed_bundle(host_object: bytes, bundle: bytes) -> bytes:
+def _agreed_module(source: Source, module: str, host: Entry, request: Request) -> str:
+    def device_side(flags: Sequence[str]) -> str:
+        return clang.compile_device(source, request.options, flags).data.decode(errors="replace")
+
+    def host_side(flags: Sequence[str]) -> str:
+        return _run_clang_on_host(source, request, [*_HOST_IR, *flags]).data.decode(
+            errors="replace"
+        )
+
+    return agreed_module(source, module, host, device_side, host_side)
+
+
+def _embed_bundle(host_object: bytes, bundle: bytes, request: Request) -> bytes:
     # Clang registers nothing for a source with no kernels and no device variables.
     if b".nv_fatbin\0" not in host_object:
         return host_object
-    return replace_section(host_object, ".nv_fatbin", bundle)
+    edited = ElfObject(host_object)
+    edited.replace_section(".nv_fatbin", bundle)
+    if request.separate_template_kernels:
+        # Each source's copy of a kernel has that source's variables and macros.
+        suffix = f".{cache.make_key(host_object, bundle)[:16]}"
+        edited.keep_own_copies(b"__device_stub__", suffix.encode())
+    return bytes(edited.data)
 
 
-def _compile_host_side(source: Source, options: CompileOptions, request: Request) -> Entry:
-    embed = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(_PLACEHOLDER)]
+def _compile_host_side(source: Source, request: Request) -> Entry:
     if b"__managed__" not in source.text:
-        entry = _run_clang_on_host(source, options, request, [*embed, "-c"])
+        entry = _run_clang_on_host(source, request, [*_EMBED, "-c"])
         if not _headers_declare_managed(entry):
             return entry
-    unoptimised = [*embed, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
-    entry = _run_clang_on_host(source, options, request, unoptimised)
+    entry = _run_clang_on_host(source, request, _HOST_IR)
     module = redirect_managed_variables(entry.data.decode(errors="replace"))
     return entry._replace(data=_compile_host_ir(module, request))
 
@@ -120,9 +140,8 @@ def _compile_host_ir(module: str, request: Request) -> bytes:
         return (scratch / "host.o").read_bytes()
 
 
-def _run_clang_on_host(
-    source: Source, options: CompileOptions, request: Request, action: Sequence[str]
-) -> Entry:
+def _run_clang_on_host(source: Source, request: Request, action: Sequence[str]) -> Entry:
+    options = request.options
     flags = [flag for flag in request.host_flags if not _NOT_FOR_CLANG.fullmatch(flag)]
     try:
         return clang.run_clang(source, options, clang.host_side(options, flags), action)

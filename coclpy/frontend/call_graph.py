@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from coclpy.ir.llvm.text import SYMBOL, FunctionText, function_texts
+from coclpy.ir.llvm.outline import SYMBOL, FunctionOutline, Outline
 
 MAX_INLINED_LINES = 500_000
 _SYMBOL = re.compile(SYMBOL)
@@ -17,22 +17,22 @@ _POINTER_OR_AGGREGATE = re.compile(r"\bptr\b|[<[]|\{ |%\S+ @")
 _HARMLESS = ("@llvm.lifetime.", "@llvm.mem", "@llvm.assume", "@llvm.expect")
 
 
-def _is_pure_declaration(function: FunctionText) -> bool:
-    if function.symbol.startswith(_HARMLESS):
-        return True
-    return "memory(none)" in function.attributes and ".sreg." not in function.symbol
-
-
 class CallGraph:
-    def __init__(self, text: str) -> None:
-        self.functions = {each.symbol: each for each in function_texts(text)}
-        self.references = {
-            symbol: _SYMBOL.findall(each.body) for symbol, each in self.functions.items()
-        }
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self.functions = outline.functions
+        self._bodies = {symbol: "\n".join(each.body) for symbol, each in self.functions.items()}
+        self.references = {symbol: _SYMBOL.findall(it) for symbol, it in self._bodies.items()}
         self._callers: dict[str, list[str]] = defaultdict(list)
         for symbol, references in self.references.items():
             for reference in set(references):
                 self._callers[reference].append(symbol)
+
+    def _is_pure_declaration(self, function: FunctionOutline) -> bool:
+        if function.symbol.startswith(_HARMLESS):
+            return True
+        is_register = ".sreg." in function.symbol
+        return "memory(none)" in self._outline.attributes(function) and not is_register
 
     def _with_callers(self, symbols: Iterable[str]) -> set[str]:
         found = set(symbols)
@@ -44,27 +44,27 @@ class CallGraph:
                     pending.append(caller)
         return found
 
-    def _where(self, test: Callable[[FunctionText], object]) -> list[str]:
+    def _where(self, test: Callable[[FunctionOutline], object]) -> list[str]:
         return [symbol for symbol, function in self.functions.items() if test(function)]
 
     @cached_property
     def synchronising(self) -> set[str]:
         """The functions in which other threads' stores may become visible."""
 
-        def synchronises(function: FunctionText) -> object:
-            if function.body:
-                return _ORDERING.search(function.body) or _INDIRECT_CALL.search(function.body)
-            return not _is_pure_declaration(function) and ".sreg." not in function.symbol
+        def synchronises(function: FunctionOutline) -> object:
+            if body := self._bodies[function.symbol]:
+                return _ORDERING.search(body) or _INDIRECT_CALL.search(body)
+            return not self._is_pure_declaration(function) and ".sreg." not in function.symbol
 
         return self._with_callers(self._where(synchronises))
 
     def pure_arithmetic(self) -> set[str]:
         """The functions from numbers to a number that touch nothing but their own locals."""
 
-        def has_effect(function: FunctionText) -> bool:
-            if function.body:
-                return " inttoptr " in function.body
-            return not _is_pure_declaration(function)
+        def has_effect(function: FunctionOutline) -> bool:
+            if body := self._bodies[function.symbol]:
+                return " inttoptr " in body
+            return not self._is_pure_declaration(function)
 
         variables = [symbol for symbol in self._callers if symbol not in self.functions]
         impure = self._with_callers([*variables, *self._where(has_effect)]) | self.synchronising
@@ -75,7 +75,7 @@ class CallGraph:
         sizes: dict[str, int] = {}
         for symbol in self.callees_first:
             inlined = sum(sizes.get(each, 0) for each in self.references[symbol])
-            sizes[symbol] = self.functions[symbol].body.count("\n") + inlined
+            sizes[symbol] = len(self.functions[symbol].body) + inlined
         return {symbol for symbol, size in sizes.items() if size > MAX_INLINED_LINES}
 
     def recursive(self) -> set[str]:

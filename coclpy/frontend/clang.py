@@ -17,7 +17,6 @@ from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
 
 _OPENMP_VERSION = 201811
-_RENAMED_STATIC = re.compile(rb"\n((@\w+)__(?:static|intern)__[0-9a-f]+) = ")
 
 _DEVICE_SIDE = (
     "--cuda-device-only",
@@ -41,11 +40,12 @@ def device_ir(source: Source | Path, options: CompileOptions | None = None) -> s
     return compile_device(source, options or CompileOptions()).data.decode(errors="replace")
 
 
-def compile_device(source: Source | Path, options: CompileOptions) -> Entry:
+def compile_device(
+    source: Source | Path, options: CompileOptions, flags: Sequence[str] = ()
+) -> Entry:
     """`device_ir`, with the files that it was made from."""
     source = source if isinstance(source, Source) else Source.read(source)
-    entry = run_clang(source, options, device_side(options), ["-S", "-emit-llvm"])
-    return entry._replace(data=_unify_static_names(entry.data)) if options.relocatable else entry
+    return run_clang(source, options, device_side(options), ["-S", "-emit-llvm", *flags])
 
 
 def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:
@@ -70,18 +70,12 @@ def run_clang(
     )
 
 
-def _unify_static_names(module: bytes) -> bytes:
-    """Clang renames a static variable on seeing the host use it, but not in earlier kernels."""
-    for renamed, name in _RENAMED_STATIC.findall(module):
-        module = re.sub(rb"\n%s = external [^\n]*" % name, b"", module)
-        module = re.sub(rb"%s(?![\w$.])" % name, renamed, module)
-    return module
-
-
 def device_side(options: CompileOptions) -> list[str]:
     flags = [*_DEVICE_SIDE, f"-ffp-contract={'fast' if options.contract else 'off'}"]
-    if options.fast_math:
+    if options.fast_math and not options.precise_division:
         flags.append("-fapprox-func")
+    if options.fast_math and not options.precise_roots:
+        flags.append("-D__COCLPY_APPROXIMATES_ROOTS")
     if options.openmp:
         flags.append(f"-D_OPENMP={_OPENMP_VERSION}")
     return flags
@@ -121,6 +115,9 @@ def _language_flags(options: CompileOptions) -> list[str]:
 
 def _user_flags(options: CompileOptions) -> list[str]:
     return [
+        f"-D__COCLPY_FUSES_HALF={options.contract:d}",
+        f"-D__COCLPY_FUSES_BFLOAT16={options.contract and options.contract_bfloat16:d}",
+        *(["-fgpu-flush-denormals-to-zero"] if options.flush_subnormals else []),
         *(macro for macro in options.macros if not _CONFIGURES_PRELUDE.match(macro)),
         *(f"-I{folder}" for folder in options.include_dirs),
         *(f"-isystem{folder}" for folder in options.system_include_dirs),

@@ -10,12 +10,7 @@ from coclpy.errors import CompileError
 from coclpy.frontend.clang import compile_device
 from coclpy.frontend.options import CompileOptions
 from coclpy.frontend.sources import Source
-
-_SELECTION = re.compile(r"^@__coclpy_selected_(\d+) = .*\n", re.MULTILINE)
-_TARGET = re.compile(r' ptr @("[^"]*"|[-\w$.]+)')
-_KEPT = re.compile(
-    r"^(@llvm\.compiler\.used = appending [^\[]*)\[\d+ x ptr\] \[(.*)\](,.*\n)", re.M
-)
+from coclpy.ir.llvm.outline import SYMBOL, Outline
 
 
 def compile_instances(
@@ -26,25 +21,20 @@ def compile_instances(
     text = source.text + b"\n" + selections.encode() if names else source.text
     entry = compile_device(source._replace(text=text), options)
     module = entry.data.decode(errors="replace")
-    if not names:
-        return module, (), entry.inputs
-    targets = {int(found[1]): _TARGET.search(found[0]) for found in _SELECTION.finditer(module)}
+    functions = Outline(module).functions if names else {}
     symbols = []
     for number, name in enumerate(names):
-        target = targets.get(number)
-        if not target or not re.search(rf"ptx_kernel void @{re.escape(target[1])}\(.*\{{", module):
+        target = re.search(SYMBOL, "".join(functions[f"@__coclpy_selected_{number}"].body))
+        kernel = functions.get(target[0]) if target else None
+        if not (kernel and kernel.is_kernel and kernel.body):
             raise CompileError(f"{name} is not a __global__ function defined in {source.name}")
-        symbols.append(target[1].strip('"'))
-    return _KEPT.sub(_without_selections, _SELECTION.sub("", module)), tuple(symbols), entry.inputs
+        symbols.append(kernel.name)
+    return module, tuple(symbols), entry.inputs
 
 
 def _selection(number: int, name: str) -> str:
+    """A function that nothing calls, so that the optimiser drops it."""
     if not name.strip() or re.search(r"[\n\r;{}#\"\\]|//|/\*", name):
         raise CompileError(f"{name!r} is not the name of a kernel")
-    variable = f"__device__ const void *__coclpy_selected_{number}"
-    return f'\n#line 1 "<kernel name>"\n{variable} = (const void *)&{name};\n'
-
-
-def _without_selections(kept: re.Match[str]) -> str:
-    items = [item for item in kept[2].split(", ") if "@__coclpy_selected_" not in item]
-    return f"{kept[1]}[{len(items)} x ptr] [{', '.join(items)}]{kept[3]}" if items else ""
+    function = f'extern "C" __device__ const void *__coclpy_selected_{number}()'
+    return f'\n#line 1 "<kernel name>"\n{function} {{ return (const void *)&{name}; }}\n'

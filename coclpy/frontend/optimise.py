@@ -1,16 +1,15 @@
 """Links clang's unoptimised modules, and runs LLVM's optimiser over them once.
 
-llvmlite can neither remove an attribute nor set one on a loop, so the text is edited first. LLVM's
+llvmlite can neither remove an attribute nor set one on a loop, so an outline does that. LLVM's
 command-line options are left alone, because Numba shares them when it is in the same process.
 """
 
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from typing import IO
@@ -18,34 +17,39 @@ from typing import IO
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from coclpy.errors import CompileError
+from coclpy.frontend.builtin_variables import read_special_registers
 from coclpy.frontend.call_graph import CallGraph
 from coclpy.frontend.large_results import copy_large_results
-from coclpy.ir.llvm.syntax import plain_name
-from coclpy.ir.llvm.text import RESTRICT_MARK, SYMBOL, FunctionText
+from coclpy.frontend.variable_names import name_values_after_variables
+from coclpy.ir.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
 
-_DEFINITION = re.compile(rf"\ndefine [^@\n]*({SYMBOL})[^\n]*")
-_LINKAGE = re.compile(
-    r"(?:(?:private|internal|available_externally|linkonce(?:_odr)?|weak(?:_odr)?|common"
-    r"|dso_local|hidden|protected) )*"
-)
-_DEVICE_ONLY_VARIABLE = re.compile(
-    rf"(\n{SYMBOL} = )(?!external |extern_weak |appending |private ){_LINKAGE.pattern}"
-    r"((?:\w*unnamed_addr )?(?:addrspace\(\d\) )?(?:global|constant|alias) )"
-)
-_ATTRIBUTE_GROUP = re.compile(r"(\nattributes #\d+ = \{)([^\n]*)")
-_INLINING = re.compile(r" (?:noinline|optnone|alwaysinline|optsize|minsize)\b")
-_FIRST_GROUP = re.compile(r" (?=#\d+)")
-_LOOP_PRAGMA = re.compile(r'!"llvm\.loop\.(?!mustprogress)')
+_INLINING = {"noinline", "optnone", "alwaysinline", "optsize", "minsize"}
+_ANY_LOOP = '!{!"llvm.loop.mustprogress"}'
 _PRAGMA_WARNING = b"the optimizer was unable to perform the requested transformation"
 _STDERR_LOCK = threading.Lock()
 
 
-def optimise(modules: Sequence[str], kernels: Collection[str] | None = None) -> str:
+def optimise(
+    modules: Sequence[str], kernels: Collection[str] | None = None, *, name_values: bool = False
+) -> str:
     """One optimised module that holds `kernels` (symbols; all by default) and what they use."""
-    text = modules[0] if len(modules) == 1 else _link(modules)
-    with llvm.create_context() as context, _parse(_prepare(text, kernels), context) as module:
-        with _without_pragma_warnings() if _LOOP_PRAGMA.search(text) else nullcontext():
-            _run_passes(module)
+    outline = Outline(modules[0] if len(modules) == 1 else _link(modules))
+    has_pragmas = any('"llvm.loop.' in it and it != _ANY_LOOP for it in outline.metadata.values())
+    _prepare(outline, kernels)
+    with llvm.create_context() as context, _parse(str(outline), context) as module:
+        with _without_pragma_warnings() if has_pragmas else nullcontext():
+            _run_passes(module, name_values)
+        return str(module)
+
+
+def rename_kernels(text: str, names: Mapping[str, str]) -> str:
+    """The module with new symbols for some kernels, which may take each other's."""
+    with llvm.create_context() as context, _parse(text, context) as module:
+        kernels = {new: module.get_function(old) for old, new in names.items()}
+        for kernel in kernels.values():
+            kernel.name = ""
+        for name, kernel in kernels.items():
+            kernel.name = name
         return str(module)
 
 
@@ -61,51 +65,56 @@ def _parse(text: str, context: llvm.ContextRef) -> llvm.ModuleRef:
 def _link(modules: Sequence[str]) -> str:
     with llvm.create_context() as context, _parse("", context) as linked:
         for text in modules:
+            module = _parse(text, context)
+            # The linker drops an inline function that no earlier module calls; a later one may.
+            for function in module.functions:
+                if function.linkage == llvm.Linkage.linkonce_odr:
+                    function.linkage = llvm.Linkage.weak_odr
             try:
-                linked.link_in(_parse(_keep_for_linking(text), context))
+                linked.link_in(module)
             except RuntimeError as error:
                 raise CompileError(f"cannot link the device code: {error}") from error
         return str(linked)
 
 
-def _keep_for_linking(text: str) -> str:
-    """The linker drops an inline function that no earlier module calls, though a later one may."""
-    return text.replace("\ndefine linkonce_odr ", "\ndefine weak_odr ")
-
-
-def _prepare(text: str, kernels: Collection[str] | None) -> str:
-    graph = CallGraph(text)
+def _prepare(outline: Outline, kernels: Collection[str] | None) -> None:
+    read_special_registers(outline)
+    graph = CallGraph(outline)
     pure, left_alone = graph.pure_arithmetic(), graph.recursive() | graph.too_large_to_inline()
 
-    def inlining(function: FunctionText) -> str:
+    def inlining(function: FunctionOutline) -> list[str]:
+        attributes = outline.attributes(function)
         if function.is_kernel or function.symbol in left_alone:
-            return ""
-        if function.symbol not in pure or " alwaysinline" in function.attributes:
-            return " alwaysinline"
-        return " noinline" if " noinline" in function.attributes else ""
+            return []
+        if function.symbol not in pure or "alwaysinline" in attributes:
+            return ["alwaysinline"]
+        return ["noinline"] if "noinline" in attributes else []
 
-    def edit_header(match: re.Match[str]) -> str:
-        function = graph.functions[match[1]]
-        header = _FIRST_GROUP.sub(f"{inlining(function)} ", function.header, count=1)
-        if function.symbol in graph.synchronising:
-            # LLVM would carry a value across a barrier, where another thread may change it.
-            header = header.replace(" noalias ", f" {RESTRICT_MARK} ")
-        if function.is_kernel:
-            # This lets LLVM read a struct parameter in place where the source copies it.
-            header = header.replace(" byval(", " noalias byval(")
-        is_root = function.is_kernel and (kernels is None or plain_name(match[1]) in kernels)
-        linkage = "" if is_root else "internal "
-        return f"\ndefine {linkage}{_LINKAGE.sub('', header.removeprefix('define '), count=1)}"
-
-    text = _DEFINITION.sub(edit_header, text)
-    text = _DEVICE_ONLY_VARIABLE.sub(r"\1internal \2", text)
-    text = _ATTRIBUTE_GROUP.sub(_edit_attributes, text)
+    for function in (each for each in outline.functions.values() if each.body):
+        words = []
+        for word in function.after:
+            if word[0] == "#":
+                words += inlining(function)
+            elif word.startswith("byval(") and function.is_kernel:
+                # This lets LLVM read a struct parameter in place where the source copies it.
+                words.append("noalias")
+            elif word == "noalias" and function.symbol in graph.synchronising:
+                # LLVM would carry a value across a barrier, where another thread may change it.
+                word = RESTRICT_MARK
+            words.append(word)
+        function.after = words
+        is_root = function.is_kernel and (kernels is None or function.name in kernels)
+        function.linkage = "" if is_root else "internal"
+    for variable in outline.variables.values():
+        is_ours = variable.is_defined and variable.linkage not in ("appending", "private")
+        if is_ours and HOST_MAY_WRITE not in variable.words:
+            variable.linkage = "internal"
+    for name, attributes in outline.groups.items():
+        kept = (each for each in attributes if each not in _INLINING)
+        outline.groups[name] = ['"no-jump-tables"="true"', *kept]
     # Unrolling a loop of unknown length is left to the driver, unless a pragma gives a count.
-    return text.replace('!"llvm.loop.mustprogress"', '!"llvm.loop.unroll.runtime.disable"')
-
-
-def _edit_attributes(group: re.Match[str]) -> str:
-    return f'{group[1]} "no-jump-tables"="true"{_INLINING.sub("", group[2])}'
+    for name in [name for name, node in outline.metadata.items() if node == _ANY_LOOP]:
+        outline.metadata[name] = '!{!"llvm.loop.unroll.runtime.disable"}'
 
 
 @contextmanager
@@ -135,7 +144,7 @@ def _target() -> llvm.Target:
     return llvm.Target.from_triple("nvptx64-nvidia-cuda")
 
 
-def _run_passes(module: llvm.ModuleRef) -> None:
+def _run_passes(module: llvm.ModuleRef, name_values: bool) -> None:
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
     machine = _target().create_target_machine(cpu="sm_80", features="+ptx80")
@@ -143,6 +152,8 @@ def _run_passes(module: llvm.ModuleRef) -> None:
     pruning = llvm.create_new_module_pass_manager()
     pruning.add_global_dead_code_eliminate_pass()
     pruning.run(module, builder)
+    if name_values:
+        name_values_after_variables(module)
     # A builder serves one run.
     copy_large_results(module, llvm.create_pass_builder(machine, tuning))
     builder = llvm.create_pass_builder(machine, tuning)

@@ -26,8 +26,14 @@ class CompileOptions:
     forced_includes: tuple[str, ...] = ()
     standard: str = "gnu++17"
     fast_math: bool = False
+    precise_division: bool = False
+    precise_roots: bool = False
+    """These two hold even with `fast_math`."""
+    flush_subnormals: bool = False
     contract: bool = True
     """Whether a multiply and an add may become one fused operation."""
+    contract_bfloat16: bool = False
+    """Whether that goes for bfloat16 too, as it does from compute capability 9.0."""
     relocatable: bool = False
     """Whether device code may refer to other sources."""
     openmp: bool = False

@@ -7,25 +7,23 @@ from __future__ import annotations
 
 import re
 
-_BODY = re.compile(r"^define [^\n]*\n(.*?)^\}", re.MULTILINE | re.DOTALL)
-_VARIABLE = re.compile(r"^  %([A-Za-z]\w*) = alloca ", re.MULTILINE)
-_TEMPORARY = re.compile(r"^  %([A-Za-z][\w.]*) = (?!alloca )", re.MULTILINE)
-_STORE = re.compile(r"^  store \w+ %([\w.]+), ptr %(\w+),", re.MULTILINE)
-_LOCAL = re.compile(r"%([\w.]+)")
-# Above any suffix that clang gave to a name of its own.
-_FIRST_SUFFIX = 1_000_000
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
+
+_VARIABLE = re.compile(r"(?!retval$)[A-Za-z]\w*")
 
 
-def name_values_after_variables(text: str) -> str:
-    return _BODY.sub(lambda function: _rename(function[0]), text)
-
-
-def _rename(function: str) -> str:
-    variables = set(_VARIABLE.findall(function)) - {"retval"}
-    temporaries = set(_TEMPORARY.findall(function))
-    names = {
-        value: f"%{variable}.{suffix}"
-        for suffix, (value, variable) in enumerate(_STORE.findall(function), _FIRST_SUFFIX)
-        if value in temporaries and variable in variables
-    }
-    return _LOCAL.sub(lambda local: names.get(local[1], local[0]), function)
+def name_values_after_variables(module: llvm.ModuleRef) -> None:
+    for function in module.functions:
+        variables, temporaries = set(), set()
+        for block in function.blocks:
+            for each in block.instructions:
+                opcode = each.opcode
+                if opcode == "store":
+                    value, pointer = each.operands
+                    if pointer in variables and value in temporaries and value.name:
+                        # LLVM adds a number if the name is taken.
+                        value.name = f"{pointer.name}.1"
+                elif opcode != "alloca":
+                    temporaries.add(each)
+                elif _VARIABLE.fullmatch(each.name):
+                    variables.add(each)

@@ -9,6 +9,12 @@ THREAD_INDEX = tuple(f"llvm.nvvm.read.ptx.sreg.tid.{axis}" for axis in AXES)
 BLOCK_SIZE = tuple(f"llvm.nvvm.read.ptx.sreg.ntid.{axis}" for axis in AXES)
 BLOCK_INDEX = tuple(f"llvm.nvvm.read.ptx.sreg.ctaid.{axis}" for axis in AXES)
 GRID_SIZE = tuple(f"llvm.nvvm.read.ptx.sreg.nctaid.{axis}" for axis in AXES)
+BUILTIN_VARIABLES = {
+    "threadIdx": THREAD_INDEX,
+    "blockDim": BLOCK_SIZE,
+    "blockIdx": BLOCK_INDEX,
+    "gridDim": GRID_SIZE,
+}
 THREAD_RANK = "__coclpy_thread_rank"
 
 BARRIER = "__coclpy_barrier"

@@ -27,6 +27,7 @@ from coclpy.ir.llvm.body import BodyReader
 from coclpy.ir.llvm.constants import Initialiser
 from coclpy.ir.llvm.metadata import DebugInfo
 from coclpy.ir.llvm.names import name_function, variable_name
+from coclpy.ir.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, SYMBOL, Outline, plain_name
 from coclpy.ir.llvm.syntax import (
     Header,
     LineReader,
@@ -34,26 +35,22 @@ from coclpy.ir.llvm.syntax import (
     Parameter,
     Unreadable,
     alignment,
-    plain_name,
 )
-from coclpy.ir.llvm.text import RESTRICT_MARK, SYMBOL, function_texts, variable_texts
 from coclpy.ir.nodes import Argument, Block, Function, Global, Module, Undefined, Value
 from coclpy.ir.types import PTR, VOID, Space
 
-_TYPE_DEFINITION = re.compile(r'\n(%[-\w.$]+|%"[^"\n]*") = (type [^\n]*)')
-_RECORD_NAME = re.compile(
-    r'%(?:"(?:struct|class|union)\.[^"\n]*"|(?:struct|class|union)\.[-\w.$]+)'
+_STRING_OR_RECORD = re.compile(
+    r' c"[^"]*"|%(?:"(?:struct|class|union)\.[^"\n]*"|(?:struct|class|union)\.[-\w.$]+)'
 )
-_VARIABLE_START = re.compile(r"((?:[\w()]+ )*?)((?:global|constant|alias) .*)")
 _VARIABLE_TRAILER = re.compile(
     r', (?:align (\d+)|comdat(?:\(.*\))?|section "[^"]*"|![\w.]+ !\d+|no_sanitize\w+)(?: #\d+)?'
 )
 _HEADER_TRAILER = re.compile(r"\)(?: (?:comdat\([^()]*\)|[^ ()]+))*$")
 _ANNOTATION = re.compile(rf"({SYMBOL})(?: to ptr\))?, ptr [^@]*({SYMBOL})")
-_SUBPROGRAM = re.compile(r" !dbg !(\d+)")
 _MIN_BLOCKS = re.compile(r'"nvvm\.minctasm"="(\d{1,9})"')
 _MAX_THREADS = re.compile(r'"nvvm\.maxntid"="(\d+(?:,\d+)*)"')
-_HIDDEN = re.compile(r"(?:define )?(?:internal|private|external|declare|appending)\b")
+_FLUSHES = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+_HIDDEN = ("internal", "private", "external", "appending")
 _SPACES = {"addrspace(3)": Space.SHARED, "addrspace(4)": Space.CONSTANT}
 # How text that is not LLVM's shows itself: an unknown name, a missing operand, a bad number.
 _MALFORMED = (LookupError, ValueError, OverflowError, RecursionError, StopIteration, struct.error)
@@ -61,25 +58,13 @@ _MALFORMED = (LookupError, ValueError, OverflowError, RecursionError, StopIterat
 
 def parse_module(text: str) -> Module:
     try:
-        return _ModuleReader(f"\n{text}").read()
+        return _ModuleReader(Outline(text)).read()
     except (Unreadable, *_MALFORMED) as error:
         raise CompileError(f"cannot read the LLVM IR: {_describe(error)}") from error
 
 
 def _describe(error: BaseException) -> str:
     return str(error) if isinstance(error, Unreadable) else "malformed LLVM IR"
-
-
-def _shorten_type_names(text: str) -> str:
-    """Give every record a name that holds no commas or numbers, and that no value can have."""
-    names: dict[str, str] = {}
-
-    def rename(match: re.Match[str]) -> str:
-        return names.get(match[0], match[0])
-
-    for name, _ in _TYPE_DEFINITION.findall(text):
-        names[name] = f"%struct.{len(names)}"
-    return _RECORD_NAME.sub(rename, text)
 
 
 def _argument(parameter: Parameter) -> Argument:
@@ -96,34 +81,41 @@ def _argument(parameter: Parameter) -> Argument:
 
 
 class _ModuleReader:
-    def __init__(self, text: str) -> None:
-        metadata_start = text.find("\n!")
-        code = _shorten_type_names(text[:metadata_start] if metadata_start >= 0 else text)
-        self._debug = DebugInfo(text[metadata_start:])
-        self._lines = LineReader(dict(_TYPE_DEFINITION.findall(code)))
-        self._functions = {plain_name(each.symbol): each for each in function_texts(code)}
-        self._variables = {plain_name(name): each for name, each in variable_texts(code).items()}
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._debug = DebugInfo(outline.metadata)
+        # Names that hold no commas or numbers, and that no value can have.
+        self._records = {name: f"%struct.{number}" for number, name in enumerate(outline.types)}
+        self._lines = LineReader(
+            {self._shortened(name): self._shortened(it) for name, it in outline.types.items()}
+        )
+        self._functions = {each.name: each for each in outline.functions.values()}
+        self._variables = {each.name: each for each in outline.variables.values()}
         self._module = Module()
         self._aliases: dict[str, Global | Function] = {}
-        self._unread: deque[tuple[Function, dict[str, Value], str]] = deque()
+        self._unread: deque[tuple[Function, dict[str, Value]]] = deque()
+        definitions = {name: each.definition for name, each in self._variables.items()}
         self._managed = {
             plain_name(variable)
             for variable, note in _ANNOTATION.findall(
-                self._variables.get("llvm.global.annotations", "")
+                definitions.get("llvm.global.annotations", "")
             )
-            if 'c"coclpy_managed\\00"' in self._variables.get(plain_name(note), "")
+            if 'c"coclpy_managed\\00"' in definitions.get(plain_name(note), "")
         }
 
     def read(self) -> Module:
         for name, variable in list(self._variables.items()):
-            if not _HIDDEN.match(variable) or name in self._managed:
+            if variable.linkage not in _HIDDEN or name in self._managed:
                 self._lookup(name)
         for name, function in self._functions.items():
-            if not _HIDDEN.match(function.header):
+            if function.body and function.linkage not in _HIDDEN:
                 self._lookup(name)
         while self._unread:
             self._read_body(*self._unread.popleft())
         return self._module
+
+    def _shortened(self, text: str) -> str:
+        return _STRING_OR_RECORD.sub(lambda found: self._records.get(found[0], found[0]), text)
 
     def _lookup(self, name: str) -> Global | Function:
         known = self._module.globals.get(name) or self._module.functions.get(name)
@@ -133,16 +125,15 @@ class _ModuleReader:
 
     def _declare(self, name: str) -> Function:
         text = self._functions[name]
-        header: Header = self._lines.parse(
-            _HEADER_TRAILER.sub(")", _SUBPROGRAM.sub("", text.header))
-        )
+        header: Header = self._lines.parse(_HEADER_TRAILER.sub(")", self._shortened(text.header)))
+        attributes = " ".join(self._outline.attributes(text))
         function = Function(name=name, return_type=header.return_type, is_kernel=text.is_kernel)
         function.arguments = [_argument(each) for each in header.parameters]
-        if bound := _MAX_THREADS.search(text.attributes):
+        if bound := _MAX_THREADS.search(attributes):
             function.max_threads = min(math.prod(map(int, bound[1].split(","))), 1024) or 1024
-        if bound := _MIN_BLOCKS.search(text.attributes):
+        if bound := _MIN_BLOCKS.search(attributes):
             function.min_blocks = int(bound[1])
-        subprogram = match[1] if (match := _SUBPROGRAM.search(text.header)) else ""
+        subprogram = text.debug_node.removeprefix("!")
         function.location = self._debug.function_location(subprogram)
         types = self._debug.parameter_types(subprogram)
         name_function(function, self._debug.name(subprogram), types)
@@ -150,22 +141,23 @@ class _ModuleReader:
         if text.body:
             names = (each.name for each in header.parameters)
             arguments: dict[str, Value] = dict(zip(names, function.arguments, strict=True))
-            self._unread.append((function, arguments, text.body))
+            self._unread.append((function, arguments))
         return function
 
-    def _read_body(self, function: Function, arguments: dict[str, Value], body: str) -> None:
+    def _read_body(self, function: Function, arguments: dict[str, Value]) -> None:
+        text = self._functions[function.name]
         reader = BodyReader(function, arguments, self._lines, self._debug, self._lookup)
         try:
-            reader.read(body)
+            reader.read(self._shortened("\n".join(text.body)))
         except (Unreadable, *_MALFORMED) as error:
             _refuse(function, _describe(error), reader.location)
+        if _FLUSHES in self._outline.attributes(text):
+            for instruction in function.instructions():
+                instruction.flags |= {"ftz"}
 
     def _read_variable(self, name: str) -> Global | Function:
         text = self._variables[name]
-        start = _VARIABLE_START.match(text)
-        if not start:
-            raise Unreadable("this kind of variable")
-        words, definition = start[1].split(), start[2]
+        words, definition = text.words, self._shortened(text.definition)
         if definition.startswith("alias"):
             # Removed, so that a cycle of aliases ends.
             del self._variables[name]
@@ -175,13 +167,13 @@ class _ModuleReader:
         strings = list(re.finditer(r' c"[^"]*"', definition))
         trailers = list(_VARIABLE_TRAILER.finditer(definition, strings[-1].end() if strings else 0))
         value: Operand = self._lines.parse(definition[: trailers[0].start() if trailers else None])
-        is_immutable = definition.startswith("constant") and "externally_initialized" not in words
+        is_immutable = definition.startswith("constant") and HOST_MAY_WRITE not in words
         variable = self._module.globals[name] = Global(
             PTR,
             next((_SPACES[word] for word in words if word in _SPACES), Space.GLOBAL),
             value.type.size,
             next((int(each[1]) for each in trailers if each[1]), value.type.align),
-            is_defined="external" not in words and "extern_weak" not in words,
+            is_defined=text.is_defined,
             is_immutable=is_immutable,
             is_managed=name in self._managed,
             source_name=variable_name(name),

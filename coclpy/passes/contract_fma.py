@@ -7,8 +7,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from coclpy.intrinsics.halves import FUSIBLE, SIGN_BITS
 from coclpy.ir.builder import Builder, rewrite
 from coclpy.ir.nodes import Function, Instruction, Module, Value
+
+_SUMS = ("fadd", "fsub")
 
 
 def contract_fma(function: Function, module: Module) -> None:
@@ -17,33 +20,48 @@ def contract_fma(function: Function, module: Module) -> None:
     needed = {
         operand
         for each in function.instructions()
-        if each.op not in ("fadd", "fsub")
+        if each.op not in _SUMS and _operation(each)[0] not in _SUMS
         for operand in each.operands
     }
 
     def fuse(builder: Builder, total: Instruction) -> Value | None:
-        if total.op not in ("fadd", "fsub") or "contract" not in total.flags:
+        op, kind = _operation(total)
+        if op not in _SUMS:
             return None
         sides = [
             side
             for side, operand in enumerate(total.operands)
-            if _is_product(operand) and operand not in needed
+            if _operation(operand) == ("fmul", kind) and operand not in needed
         ]
         if not sides:
             return None
+
+        def negated(value: Value) -> Value:
+            if kind:
+                return builder.binary("xor", value, SIGN_BITS[kind])
+            return builder.emit("fneg", total.type, value)
+
         # Of two products NVIDIA's compiler fuses the one with fewer uses, and then the left one.
         side = min(sides, key=lambda side: uses[total.operands[side]])
         product, addend = total.operands[side], total.operands[1 - side]
         assert isinstance(product, Instruction)
         left, right = product.operands
-        if total.op == "fsub" and side == 0:
-            addend = builder.emit("fneg", total.type, addend)
-        elif total.op == "fsub":
-            left = builder.emit("fneg", total.type, left)
-        return builder.call(f"llvm.fma.{total.type}", total.type, left, right, addend)
+        if op == "fsub" and side == 0:
+            addend = negated(addend)
+        elif op == "fsub":
+            left = negated(left)
+        callee = f"__coclpy_{kind}_fma" if kind else f"llvm.fma.{total.type}"
+        fused = builder.call(callee, total.type, left, right, addend)
+        fused.flags = total.flags & {"ftz"}
+        return fused
 
     rewrite(function, fuse)
 
 
-def _is_product(value: Value) -> bool:
-    return isinstance(value, Instruction) and value.op == "fmul" and "contract" in value.flags
+def _operation(value: Value) -> tuple[str, str]:
+    """What makes a value, if that may be fused; and its kind of 16-bit number, if it is one."""
+    if not isinstance(value, Instruction):
+        return "", ""
+    if value.op == "call":
+        return FUSIBLE.get(value.detail, ("", ""))
+    return value.op if "contract" in value.flags else "", ""

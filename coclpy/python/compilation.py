@@ -21,6 +21,7 @@ from coclpy.errors import CompileError
 from coclpy.frontend.instantiate import compile_instances
 from coclpy.frontend.options import FULL_DEBUG_INFO, CompileOptions
 from coclpy.frontend.sources import Source
+from coclpy.ir.llvm.outline import Outline
 from coclpy.manifest import Bundle
 from coclpy.python import nvrtc
 from coclpy.python.debug_info import Declarations, read_declarations
@@ -28,8 +29,7 @@ from coclpy.python.errors import ArgumentError
 from coclpy.python.signatures import Signature
 
 _SUFFIXES = (".cu", ".cuh", ".cpp", ".h", ".hpp")
-_STATIC_VARIABLE = re.compile(r'^@("[^"]+"|\S+) = internal (addrspace\([14]\))', re.MULTILINE)
-_DEBUG_RECORD = re.compile(r"^ +#dbg_.*\n", re.MULTILINE)
+
 
 _compiler_lock = threading.Lock()
 
@@ -130,18 +130,15 @@ def _lower(request: Request, names: Sequence[str]) -> _Lowered:
         except CompileError as error:
             # The message is about the user's source; a traceback through clang's thread is noise.
             raise CompileError(str(error)) from None
-    declarations = read_declarations(text)
-
-    def opened(match: re.Match[str]) -> str:
-        """Python can write a static variable, so LLVM must not assume its initial value."""
-        variable = declarations.variables.get(match[1].strip('"'))
-        if variable is None or variable.is_const:
-            return match[0]
-        return f"@{match[1]} = dso_local {match[2]} externally_initialized"
-
-    text = _STATIC_VARIABLE.sub(opened, _DEBUG_RECORD.sub("", text))
-    text = text.replace("externally_initialized externally_initialized", "externally_initialized")
-    return _Lowered(text, symbols, declarations, inputs)
+    outline = Outline(text)
+    declarations = read_declarations(outline)
+    for variable in outline.variables.values():
+        declared = declarations.variables.get(variable.name)
+        if variable.linkage == "internal" and declared and not declared.is_const:
+            variable.open_to_host()
+    for function in outline.functions.values():
+        function.body = [line for line in function.body if not line.startswith("    #dbg_")]
+    return _Lowered(str(outline), symbols, declarations, inputs)
 
 
 def declared_types(request: Request, name: str) -> Declarations:
@@ -149,7 +146,7 @@ def declared_types(request: Request, name: str) -> Declarations:
     probe = f'\n#line 1 "<type name>"\nusing __coclpy_type = {name};\n'
     probe += "__device__ __coclpy_type *__coclpy_typed;\n"
     source = request.source._replace(text=request.source.text + probe.encode())
-    return read_declarations(_run_clang(request._replace(source=source), ())[0])
+    return read_declarations(Outline(_run_clang(request._replace(source=source), ())[0]))
 
 
 @dataclass(frozen=True)

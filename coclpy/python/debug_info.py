@@ -10,14 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from coclpy.ir.llvm.debug_nodes import DebugNodes, Node
+from coclpy.ir.llvm.outline import Outline
 from coclpy.python.cuda_types import CudaType, FixedArray, Member, Pointer, Scalar, Struct
 from coclpy.python.signatures import Parameter, Signature
 
-_SYMBOL = r'@("[^"]+"|[-\w$.]+)'
-_NODE = re.compile(r"^(!\d+) = (?:distinct )?!(.*)$", re.MULTILINE)
-_FIELD = re.compile(r'(\w+): (?:"([^"]*)"|([^,)]+))')
-_KERNEL = re.compile(rf"^define [^@\n]*\bptx_kernel [^@\n]*{_SYMBOL}\(.*!dbg (!\d+)", re.MULTILINE)
-_VARIABLE = re.compile(rf"^{_SYMBOL} = [^\"\n]*?addrspace\([14]\) .*!dbg (!\d+)", re.MULTILINE)
+_DEBUG_NODE = re.compile(r", !dbg (!\d+)(?: #\d+)?$")
+_DEVICE_SPACES = {"addrspace(1)", "addrspace(4)"}
 
 _QUALIFIERS = {"const_type", "volatile_type", "restrict_type", "atomic_type", "typedef"}
 _POINTERS = {"pointer_type", "reference_type", "rvalue_reference_type", "unspecified_type"}
@@ -49,40 +48,24 @@ class Declarations:
     types: dict[str, CudaType] = field(default_factory=dict)
 
 
-def read_declarations(text: str) -> Declarations:
-    """The declarations of LLVM text that was compiled with `FULL_DEBUG_INFO`."""
-    reader = _Reader(text)
+def read_declarations(outline: Outline) -> Declarations:
+    """The declarations of a module that was compiled with `FULL_DEBUG_INFO`."""
+    reader = _Reader(outline)
     found = Declarations(types=reader.named_types)
-    for symbol, node in _KERNEL.findall(text):
-        found.kernels[symbol.strip('"')] = reader.signature(node)
-    for symbol, node in _VARIABLE.findall(text):
-        if variable := reader.variable(node):
-            found.variables[symbol.strip('"')] = variable
+    for function in outline.functions.values():
+        if function.is_kernel and function.body and function.debug_node:
+            found.kernels[function.name] = reader.signature(function.debug_node)
+    for each in outline.variables.values():
+        node = _DEVICE_SPACES.intersection(each.words) and _DEBUG_NODE.search(each.definition)
+        if node and (variable := reader.variable(node[1])):
+            found.variables[each.name] = variable
     return found
 
 
-def _unescape(text: str) -> str:
-    raw = re.sub(rb"\\([0-9A-F]{2})", lambda match: bytes([int(match[1], 16)]), text.encode())
-    return raw.decode(errors="replace")
-
-
-class _Node(dict[str, str]):
-    """A node's fields. One that is absent, or `null`, reads as an empty string."""
-
-    def __missing__(self, key: str) -> str:
-        return ""
-
-    @property
-    def tag(self) -> str:
-        return self["tag"].removeprefix("DW_TAG_")
-
-    def bytes_of(self, key: str) -> int:
-        return int(self[key] or 0) // 8
-
-
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self._texts: dict[str, str] = dict(_NODE.findall(text))
+    def __init__(self, outline: Outline) -> None:
+        nodes = DebugNodes(outline.metadata)
+        self._node, self._list = nodes.node, nodes.items
         self._types: dict[str, CudaType | None] = {}
         self.named_types: dict[str, CudaType] = {}
 
@@ -106,19 +89,7 @@ class _Reader:
         name = "" if is_local else self._qualified(node)
         return DeclaredVariable(name, cuda_type, self._is_const(node["type"]))
 
-    def _node(self, reference: str) -> _Node:
-        kind, _, rest = self._texts.get(reference, "").partition("(")
-        node = _Node(kind=kind)
-        for key, quoted, plain in _FIELD.findall(rest):
-            if plain != "null":
-                node[key] = plain or _unescape(quoted)
-        return node
-
-    def _list(self, reference: str) -> list[str]:
-        items = self._texts.get(reference, "{}").strip("{}")
-        return items.split(", ") if items else []
-
-    def _qualified(self, node: _Node) -> str:
+    def _qualified(self, node: Node) -> str:
         scope = self._node(node["scope"])
         if scope["kind"] not in ("DINamespace", "DICompositeType"):
             return node["name"]
@@ -147,7 +118,7 @@ class _Reader:
             return True
         return node.tag in (*_QUALIFIERS, "array_type") and self._is_const(node["baseType"])
 
-    def _counts(self, array: _Node) -> list[int]:
+    def _counts(self, array: Node) -> list[int]:
         counts = (self._node(item)["count"] for item in self._list(array["elements"]))
         return [int(count) if count.isdecimal() else 0 for count in counts]
 
@@ -159,7 +130,7 @@ class _Reader:
                 self.named_types[self._qualified(node)] = made
         return self._types[reference]
 
-    def _make_type(self, reference: str, node: _Node) -> CudaType | None:
+    def _make_type(self, reference: str, node: Node) -> CudaType | None:
         size = node.bytes_of("size")
         if node.tag in _QUALIFIERS or node.tag == "enumeration_type":
             return self._type(node["baseType"])
@@ -178,7 +149,7 @@ class _Reader:
             return Scalar(node["name"], "B" if node["name"] == "__bf16" else kind, size)
         return None
 
-    def _record(self, reference: str, node: _Node) -> CudaType:
+    def _record(self, reference: str, node: Node) -> CudaType:
         name, size = self._spelling(reference), node.bytes_of("size")
         if kind := _NUMBER_CLASSES.get((node["name"], size)):
             return Scalar(name, kind, size)
@@ -192,7 +163,7 @@ class _Reader:
             )
         return record
 
-    def _members(self, record: _Node, start: int, *, in_union: bool) -> Iterator[Member]:
+    def _members(self, record: Node, start: int, *, in_union: bool) -> Iterator[Member]:
         in_union = in_union or record.tag == "union_type"
         for node in map(self._node, self._list(record["elements"])):
             if node.tag not in ("member", "inheritance") or "DIFlagStaticMember" in node["flags"]:
@@ -205,6 +176,6 @@ class _Reader:
                 width = int(node["size"]) if "DIFlagBitField" in node["flags"] else 0
                 yield Member(node["name"], member_type, start + offset, shift, width, in_union)
 
-    def _unqualified(self, reference: str) -> _Node:
+    def _unqualified(self, reference: str) -> Node:
         node = self._node(reference)
         return self._unqualified(node["baseType"]) if node.tag in _QUALIFIERS else node

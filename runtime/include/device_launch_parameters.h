@@ -6,30 +6,9 @@
 
 #if defined(__CUDA__)
 
-#define __COCLPY_AXIS(axis, source)                           \
-  __declspec(property(get = __get_##axis)) unsigned int axis; \
-  static __COCLPY_DEVICE unsigned int __get_##axis() {        \
-    return __nvvm_read_ptx_sreg_##source##_##axis();          \
-  }
-
-// Variables rather than macros, since host code commonly names its own `blockDim` and `gridDim`.
-#define __COCLPY_BUILTIN_VARIABLE(name, source)                       \
-  struct __coclpy_##name {                                            \
-    __COCLPY_AXIS(x, source)                                          \
-    __COCLPY_AXIS(y, source)                                          \
-    __COCLPY_AXIS(z, source)                                          \
-    __COCLPY_DEVICE operator uint3() const { return uint3{x, y, z}; } \
-    __COCLPY_DEVICE operator dim3() const { return dim3(x, y, z); }   \
-  };                                                                  \
-  static constexpr __coclpy_##name name __attribute__((unused)) = {};
-
-__COCLPY_BUILTIN_VARIABLE(threadIdx, tid)
-__COCLPY_BUILTIN_VARIABLE(blockIdx, ctaid)
-__COCLPY_BUILTIN_VARIABLE(blockDim, ntid)
-__COCLPY_BUILTIN_VARIABLE(gridDim, nctaid)
-#undef __COCLPY_BUILTIN_VARIABLE
-#undef __COCLPY_AXIS
-
+// No memory holds these. The compiler gives each thread its own.
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
 static constexpr int warpSize __attribute__((unused)) = 32;
 
 #else

@@ -1,8 +1,7 @@
-// Warp matrix functions, in plain arithmetic.
+// Warp matrix functions, in plain arithmetic and shuffles.
 //
-// A lane holds its share of an accumulator, laid out as on compute capability 8.0. Of A and B it
-// holds every row and column which that share needs, so multiplying exchanges nothing between
-// lanes. Those two fragments therefore have more elements than NVIDIA's, which CUDA leaves open.
+// Fragments are laid out as on compute capability 8.0, since programs rely on that. Lane
+// `4 * line + place` holds, of each tile of 8 lines of A or B, one word at that place in that line.
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__
 
@@ -82,23 +81,65 @@ using Rows = Lines<m, (m < n)>;
 template <int m, int n>
 using Columns = Lines<n, (m >= n)>;
 
+// A lane's words of A or B, whose `lines` rows or columns have k elements each.
+template <class T, int lines, int k, bool is_longer_side>
+struct Operand {
+  typedef typename std::conditional<sizeof(T) == 8, unsigned long long, unsigned>::type Word;
+  enum {
+    per_word = sizeof(Word) / sizeof(T),
+    deep = k / (4 * per_word),
+    tiles = lines / 8,
+    distinct = tiles * deep * per_word,
+    count = __is_same(T, __half) ? 16 : distinct,  // Further halves repeat the first.
+  };
+  // The longer side goes through two tiles before it goes deeper.
+  static __COCLPY_DEVICE int word_at(int tile, int depth) {
+    return is_longer_side ? (tile / 2 * deep + depth) * 2 + tile % 2 : tile * deep + depth;
+  }
+  static __COCLPY_DEVICE unsigned line(int i) {
+    const int word = i % distinct / per_word;
+    const int tile = is_longer_side ? word / (2 * deep) * 2 + word % 2 : word / deep;
+    return 8 * tile + __coclpy::lane() / 4;
+  }
+  static __COCLPY_DEVICE unsigned step(int i) {
+    const int word = i % distinct / per_word, depth = (is_longer_side ? word / 2 : word) % deep;
+    return (4 * depth + __coclpy::lane() % 4) * per_word + i % per_word;
+  }
+
+  // The elements at one place, of each line that this lane's sums lie on.
+  typedef Lines<lines, !is_longer_side> Needed;
+  T fetched[Needed::count][deep * per_word];
+  __COCLPY_DEVICE Operand(const T* own, unsigned place) {
+#pragma unroll
+    for (int i = 0; i < Needed::count * deep; ++i) {
+      const int nth = i / deep, depth = i % deep, tile = is_longer_side ? nth : nth / 2;
+      Word word;
+      __builtin_memcpy(&word, own + word_at(tile, depth) * per_word, sizeof word);
+      word = __shfl_sync(~0u, word, Needed::nth(nth) % 8 * 4 + place);
+      __builtin_memcpy((void*)&fetched[nth][depth * per_word], &word, sizeof word);
+    }
+  }
+};
+
 // Where each of a lane's elements lies in the matrix.
-template <class Use, int m, int n, int k>
+template <class Use, int m, int n, int k, class T>
 struct Share;
-template <int m, int n, int k>
-struct Share<matrix_a, m, n, k> {
-  enum { count = Rows<m, n>::count * k };
-  static __COCLPY_DEVICE unsigned row(int i) { return Rows<m, n>::nth(i / k); }
-  static __COCLPY_DEVICE unsigned column(int i) { return i % k; }
+template <int m, int n, int k, class T>
+struct Share<matrix_a, m, n, k, T> {
+  typedef Operand<T, m, k, (m >= n)> Words;
+  enum { count = Words::count };
+  static __COCLPY_DEVICE unsigned row(int i) { return Words::line(i); }
+  static __COCLPY_DEVICE unsigned column(int i) { return Words::step(i); }
 };
-template <int m, int n, int k>
-struct Share<matrix_b, m, n, k> {
-  enum { count = Columns<m, n>::count * k };
-  static __COCLPY_DEVICE unsigned row(int i) { return i % k; }
-  static __COCLPY_DEVICE unsigned column(int i) { return Columns<m, n>::nth(i / k); }
+template <int m, int n, int k, class T>
+struct Share<matrix_b, m, n, k, T> {
+  typedef Operand<T, n, k, (m < n)> Words;
+  enum { count = Words::count };
+  static __COCLPY_DEVICE unsigned row(int i) { return Words::step(i); }
+  static __COCLPY_DEVICE unsigned column(int i) { return Words::line(i); }
 };
-template <int m, int n, int k>
-struct Share<accumulator, m, n, k> {
+template <int m, int n, int k, class T>
+struct Share<accumulator, m, n, k, T> {
   enum { count = m * n / 32 };
   static __COCLPY_DEVICE int nth_row(int i) {
     return Rows<m, n>::of_element(i, Columns<m, n>::count);
@@ -151,11 +192,10 @@ struct fragment {
   static_assert(m % 8 == 0 && n % 8 == 0, "no warp matrix has this shape");
   typedef T element_type;
   typedef typename details::Element<T>::type storage_element_type;
-  enum {
-    num_elements = details::Share<Use, m, n, k>::count,
-    num_storage_elements = num_elements,
-  };
-  __align__(8) storage_element_type x[num_elements];
+  typedef details::Share<Use, m, n, k, storage_element_type> __share;
+  enum { num_elements = __share::count, num_storage_elements = num_elements };
+  __align__(sizeof(storage_element_type[num_elements]) < 8 ? 4 : 8)
+  storage_element_type x[num_elements];
 };
 
 template <class Use, int m, int n, int k, class T, class Layout>
@@ -171,21 +211,21 @@ __COCLPY_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& loaded,
                                       unsigned stride) {
   static_assert(!__is_same(Layout, void), "loading an accumulator needs a layout");
   const layout_t layout = __is_same(Layout, row_major) ? mem_row_major : mem_col_major;
-  details::load<details::Share<Use, m, n, k>>(loaded.x, matrix, stride, layout);
+  details::load<typename fragment<Use, m, n, k, T, Layout>::__share>(loaded.x, matrix, stride, layout);
 }
 
 template <int m, int n, int k, class T>
 __COCLPY_DEVICE void load_matrix_sync(fragment<accumulator, m, n, k, T>& loaded,
                                       const typename details::Element<T>::type* matrix,
                                       unsigned stride, layout_t layout) {
-  details::load<details::Share<accumulator, m, n, k>>(loaded.x, matrix, stride, layout);
+  details::load<details::Share<accumulator, m, n, k, T>>(loaded.x, matrix, stride, layout);
 }
 
 template <int m, int n, int k, class T>
 __COCLPY_DEVICE void store_matrix_sync(typename details::Element<T>::type* matrix,
                                        const fragment<accumulator, m, n, k, T>& stored,
                                        unsigned stride, layout_t layout) {
-  typedef details::Share<accumulator, m, n, k> Place;
+  typedef details::Share<accumulator, m, n, k, T> Place;
   __syncwarp();
 #pragma unroll
   for (int i = 0; i < Place::count; ++i)
@@ -199,17 +239,28 @@ __COCLPY_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
                               const fragment<matrix_b, m, n, k, T, LayoutB>& b,
                               const fragment<accumulator, m, n, k, Addend>& c,
                               bool saturate = false) {
-  typedef details::Share<accumulator, m, n, k> Place;
+  typedef details::Element<T> In;
+  typedef details::Share<accumulator, m, n, k, Result> Place;
+  decltype(details::start(details::Element<Addend>::value(c.x[0]))) sums[Place::count];
 #pragma unroll
-  for (int i = 0; i < Place::count; ++i) {
-    auto sum = details::start(details::Element<Addend>::value(c.x[i]));
+  for (int i = 0; i < Place::count; ++i) sums[i] = details::Element<Addend>::value(c.x[i]);
+  // Each shuffle in the text adds to the time that a driver takes to build it.
+#pragma nounroll
+  for (unsigned place = 0; place < 4; ++place) {
+    const typename details::Share<matrix_a, m, n, k, typename In::type>::Words rows(a.x, place);
+    const typename details::Share<matrix_b, m, n, k, typename In::type>::Words columns(b.x, place);
 #pragma unroll
-    for (int step = 0; step < k; ++step)
-      sum = details::add_product(sum, details::Element<T>::value(a.x[Place::nth_row(i) * k + step]),
-                                 details::Element<T>::value(b.x[Place::nth_column(i) * k + step]));
-    d.x[i] =
-        details::Element<Result>::store(saturate ? details::finite(sum, (Result*)nullptr) : sum);
+    for (int i = 0; i < Place::count; ++i) {
+#pragma unroll
+      for (int step = 0; step < k / 4; ++step)
+        sums[i] = details::add_product(sums[i], In::value(rows.fetched[Place::nth_row(i)][step]),
+                                       In::value(columns.fetched[Place::nth_column(i)][step]));
+    }
   }
+#pragma unroll
+  for (int i = 0; i < Place::count; ++i)
+    d.x[i] = details::Element<Result>::store(
+        saturate ? details::finite(sums[i], (Result*)nullptr) : sums[i]);
 }
 
 }  // namespace wmma

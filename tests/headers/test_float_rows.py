@@ -13,6 +13,7 @@ from coclpy.intrinsics.row import helper_row
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
+FMA_TO_ODD = helper_row("fma_to_odd", "float", ("float",) * 3)
 DIVIDE = helper_row("divide", "float", ("float", "float"))
 EDGES = [0.0, 1e-45, 1.1754942e-38, 1.1754944e-38, 0.49999997, 0.5, 1, 2, 2.5, 3, 2**31, 2**32]
 EDGES += [2**63, 3.4028235e38, math.inf]
@@ -57,7 +58,7 @@ def assert_within(bound, got, want, *operands):
 
 @pytest.fixture(scope="module")
 def rows():
-    return Rows([*floats.ROWS, *halves.ROWS], options="-DCOCLPY_CPU")
+    return Rows([*floats.ROWS, *halves.ROWS, FMA_TO_ODD], options="-DCOCLPY_CPU")
 
 
 def rows_where(condition):
@@ -164,15 +165,17 @@ def test_half_conversions(rows):
     assert np.array_equal(rows(table()["__coclpy_float_to_half"], x), as_half_bits(x))
 
 
-@pytest.mark.parametrize("row", halves.ROWS[3:], ids=lambda row: row.name)
+@pytest.mark.parametrize(
+    "row", [row for row in halves.ROWS[2:] if "half" in row.name], ids=lambda row: row.name
+)
 def test_half_arithmetic(rows, row):
     bits = np.random.default_rng(0).integers(0, 2**16, (len(row.parameters), 40_000), "u2")
-    operation = {"add": np.add, "mul": np.multiply, "fma": lambda a, b, c: a * b + c}[row.name[-3:]]
-    want = as_half_bits(operation(*bits.view("f2").astype("f8")))
+    operations = dict(add=np.add, sub=np.subtract, mul=np.multiply, fma=lambda a, b, c: a * b + c)
+    want = as_half_bits(operations[row.name[-3:]](*bits.view("f2").astype("f8")))
     assert np.array_equal(rows(row, *bits.view(NUMPY_TYPES[row.result])).view("u2"), want)
 
 
 def test_an_inexact_fma_is_made_odd(rows):
     tiny = np.array([0, 2**-30, -(2**-30)])
-    got = rows(table()["__coclpy_fma_to_odd"], tiny, [1] * 3, [1] * 3)
+    got = rows(FMA_TO_ODD, tiny, [1] * 3, [1] * 3)
     assert got.tolist() == [1, 1 + 2**-23, 1 - 2**-24]

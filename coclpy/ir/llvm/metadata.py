@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 
 from coclpy.errors import Location
-from coclpy.ir.llvm.syntax import unescape
+from coclpy.ir.llvm.debug_nodes import unescape
 from coclpy.resources import INCLUDE_DIR
 
-_NODE = re.compile(r"\n!(\d+) = (?:distinct )?!(DI[^\n]*|\{null[^\n]*)")
 _LOCATION = re.compile(r"DILocation\(line: (\d+).*?scope: !(\d+)(?:, inlinedAt: !(\d+))?")
 _FILE = re.compile(r'DIFile\(filename: "([^"]*)", directory: "([^"]*)"')
 _FILE_FIELD = re.compile(r"\bfile: !(\d+)")
@@ -17,7 +17,7 @@ _LINE_FIELD = re.compile(r", line: (\d+)")
 _NAME_FIELD = re.compile(r'\bname: "([^"]*)"')
 _TYPE_FIELD = re.compile(r"\b(?:type|types|baseType): !(\d+)")
 _TAG_FIELD = re.compile(r"\(tag: DW_TAG_(\w+)")
-_UNIT = re.compile(r"!DICompileUnit\(.*?file: !(\d+)")
+_UNIT = re.compile(r"DICompileUnit\(.*?file: !(\d+)")
 _STANDARD_LIBRARY = re.compile(r"/include/(?:[\w-]+/)?c\+\+/|/ziglang/lib/|/lib/clang/")
 _SUFFIXES = {
     "pointer_type": "*",
@@ -31,11 +31,11 @@ _MAX_TYPE_DEPTH = 64
 
 
 class DebugInfo:
-    def __init__(self, text: str) -> None:
-        self._nodes: dict[str, str] = dict(_NODE.findall(text))
+    def __init__(self, metadata: Mapping[str, str]) -> None:
+        self._nodes = {name[1:]: it.removeprefix("distinct ")[1:] for name, it in metadata.items()}
         self._files: dict[str, tuple[str, bool]] = {}
         self._locations: dict[str, Location | None] = {}
-        unit = _UNIT.search(text)
+        unit = next(filter(None, map(_UNIT.match, self._nodes.values())), None)
         self._directory = self._path_parts(unit[1])[1] if unit else ""
 
     def location(self, node: str) -> Location | None:

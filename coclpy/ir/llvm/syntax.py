@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 from lark import Lark, LarkError, Token, Transformer, v_args
 
 from coclpy.grammars import load_grammar
+from coclpy.ir.llvm.debug_nodes import unescape
+from coclpy.ir.llvm.outline import plain_name
 from coclpy.ir.types import BF16, F16, F32, F64, I1, I32, PTR, VOID, Array, Struct, Type, Vector
 from coclpy.ir.types import integer as integer_type
 
@@ -26,7 +28,6 @@ MAX_NESTING = 500
 _FLOATS = {"half": F16, "bfloat": BF16, "float": F32, "double": F64}
 _KEPT_FLAGS = {"nsw", "nuw", "exact", "disjoint", "contract", "afn", "arcp", "nneg", "volatile"}
 _STRING_OR_BRACKET = re.compile(r'"[^"]*"|([({<[])|([])}>])')
-_ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
 
 
 class Unreadable(Exception):
@@ -96,18 +97,6 @@ class Statement:
 Expression = int | str | bytes | Local | Symbol | Elements | Splat | Numbers | Statement
 
 _named_types: ContextVar[Callable[[str], Type]] = ContextVar("named_types")
-
-
-def unescape(text: str) -> bytes:
-    """The bytes that the inside of a quoted LLVM string stands for."""
-    return _ESCAPE.sub(
-        lambda match: b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)]), text.encode()
-    )
-
-
-def plain_name(token: str) -> str:
-    """A name without its `@` or `%` and its quotes."""
-    return unescape(token[2:-1]).decode(errors="replace") if token[1] == '"' else token[1:]
 
 
 def alignment(attributes: Sequence[object]) -> int:

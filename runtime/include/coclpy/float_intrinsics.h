@@ -72,6 +72,7 @@ __COCLPY_PURE unsigned long long __coclpy_float_to_ulong(float);
   __COCLPY_PURE float __coclpy_div_##mode(float, float);                                       \
   __COCLPY_PURE float __coclpy_sqrt_##mode(float);                                             \
   __COCLPY_PURE float __coclpy_fma_##mode(float, float, float);                                \
+  __COCLPY_PURE float __coclpy_fma_ieee_##mode(float, float, float);                           \
   __COCLPY_DEVICE float __fadd_##mode(float x, float y) { return __coclpy_add_##mode(x, y); }  \
   __COCLPY_DEVICE float __fsub_##mode(float x, float y) { return __coclpy_add_##mode(x, -y); } \
   __COCLPY_DEVICE float __fmul_##mode(float x, float y) { return __coclpy_mul_##mode(x, y); }  \
@@ -82,7 +83,7 @@ __COCLPY_PURE unsigned long long __coclpy_float_to_ulong(float);
     return __coclpy_fma_##mode(x, y, z);                                                       \
   }                                                                                            \
   __COCLPY_DEVICE float __fmaf_ieee_##mode(float x, float y, float z) {                        \
-    return __coclpy_fma_##mode(x, y, z);                                                       \
+    return __coclpy_fma_ieee_##mode(x, y, z);                                                  \
   }                                                                                            \
   __COCLPY_CONVERSIONS(mode, whole, int, int, uint, int)                                       \
   __COCLPY_CONVERSIONS(mode, whole, long long, ll, ull, long)

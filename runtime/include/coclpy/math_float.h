@@ -51,7 +51,7 @@ __COCLPY_THROUGH_DOUBLE(cyl_bessel_i1)
 __COCLPY_DEVICE float jnf(int order, float x) { return (float)jn(order, (double)x); }
 __COCLPY_DEVICE float ynf(int order, float x) { return (float)yn(order, (double)x); }
 
-#ifdef __USE_FAST_MATH__
+#ifdef __COCLPY_APPROXIMATES_ROOTS
 __COCLPY_PURE float __coclpy_fast_sqrtf(float);
 __COCLPY_DEVICE float sqrtf(float x) { return __coclpy_fast_sqrtf(x); }
 #else

@@ -25,18 +25,13 @@ __COCLPY_PAIRED_1(HOST_DEVICE, saturate, saturate)
 __COCLPY_PAIRED_1(HOST_DEVICE, rectify, rectify)
 }  // namespace __coclpy
 
-// Nothing here is contracted, so the _rn forms are the plain ones.
-#define __COCLPY_ARITHMETIC_OF(T, name, ...)               \
-  HOST_DEVICE T name(T a, T b) { return __VA_ARGS__; }     \
-  HOST_DEVICE T name##_rn(T a, T b) { return name(a, b); } \
-  HOST_DEVICE T name##_sat(T a, T b) { return __coclpy::saturate(name(a, b)); }
-#define __COCLPY_ARITHMETIC(name, operation, flip)                                      \
-  __COCLPY_ARITHMETIC_OF(ONE, name, AS_ONE(FORMAT::operation(BITS(a), BITS(b) ^ flip))) \
-  __COCLPY_ARITHMETIC_OF(TWO, name##2,                                                  \
-                         AS_TWO(FORMAT::operation##2(BITS(a), BITS(b) ^ flip * 0x10001u)))
-__COCLPY_ARITHMETIC(__hadd, add, 0)
-__COCLPY_ARITHMETIC(__hsub, add, 0x8000)
-__COCLPY_ARITHMETIC(__hmul, mul, 0)
+#define __COCLPY_ARITHMETIC_OF(T, as, name)                                                    \
+  HOST_DEVICE T __h##name(T a, T b) { return as(FORMAT::name(BITS(a), BITS(b), true)); }       \
+  HOST_DEVICE T __h##name##_rn(T a, T b) { return as(FORMAT::name(BITS(a), BITS(b), false)); } \
+  HOST_DEVICE T __h##name##_sat(T a, T b) { return __coclpy::saturate(__h##name(a, b)); }
+#define __COCLPY_ARITHMETIC(name) \
+  __COCLPY_ARITHMETIC_OF(ONE, AS_ONE, name) __COCLPY_ARITHMETIC_OF(TWO, AS_TWO, name##2)
+__COCLPY_ARITHMETIC(add) __COCLPY_ARITHMETIC(sub) __COCLPY_ARITHMETIC(mul)
 
 #define __COCLPY_TRUTH(condition) AS_ONE((condition) ? FORMAT::one + 0 : 0)
 #define __COCLPY_COMPARISON(name, ...)                                                    \
@@ -139,8 +134,8 @@ __COCLPY_SHUFFLES_OF(TWO)
       if (seen == assumed) return as(seen);                                     \
     }                                                                           \
   }
-__COCLPY_ATOMIC_ADD(ONE, unsigned short, AS_ONE, __hadd)
-__COCLPY_ATOMIC_ADD(TWO, unsigned, AS_TWO, __hadd2)
+__COCLPY_ATOMIC_ADD(ONE, unsigned short, AS_ONE, __hadd_rn)
+__COCLPY_ATOMIC_ADD(TWO, unsigned, AS_TWO, __hadd2_rn)
 
 #undef __COCLPY_ATOMIC_ADD
 #undef __COCLPY_FUNCTION

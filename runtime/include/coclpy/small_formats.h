@@ -6,13 +6,17 @@
 #if defined(__CUDA_ARCH__)
 __COCLPY_PURE float __coclpy_half_to_float(unsigned short);
 __COCLPY_PURE unsigned short __coclpy_float_to_half(float);
-__COCLPY_PURE float __coclpy_fma_to_odd(float, float, float);
-__COCLPY_PURE unsigned short __coclpy_half_add(unsigned short, unsigned short);
-__COCLPY_PURE unsigned short __coclpy_half_mul(unsigned short, unsigned short);
-__COCLPY_PURE unsigned short __coclpy_half_fma(unsigned short, unsigned short, unsigned short);
-__COCLPY_PURE unsigned __coclpy_half2_add(unsigned, unsigned);
-__COCLPY_PURE unsigned __coclpy_half2_mul(unsigned, unsigned);
-__COCLPY_PURE unsigned __coclpy_half2_fma(unsigned, unsigned, unsigned);
+#define __COCLPY_ARITHMETIC_ROWS(kind, Bits)                   \
+  __COCLPY_PURE Bits __coclpy_##kind##_add(Bits, Bits);         \
+  __COCLPY_PURE Bits __coclpy_##kind##_mul(Bits, Bits);         \
+  __COCLPY_PURE Bits __coclpy_##kind##_fma(Bits, Bits, Bits);   \
+  __COCLPY_PURE Bits __coclpy_##kind##_fusible_add(Bits, Bits); \
+  __COCLPY_PURE Bits __coclpy_##kind##_fusible_sub(Bits, Bits); \
+  __COCLPY_PURE Bits __coclpy_##kind##_fusible_mul(Bits, Bits);
+__COCLPY_ARITHMETIC_ROWS(half, unsigned short)
+__COCLPY_ARITHMETIC_ROWS(half2, unsigned)
+__COCLPY_ARITHMETIC_ROWS(bfloat16, unsigned short)
+#undef __COCLPY_ARITHMETIC_ROWS
 #endif
 
 namespace __coclpy {
@@ -92,53 +96,52 @@ struct SixteenBits {
   }
 
   // A float has over twice their precision, so rounding through it changes no sum or product.
-  static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b) {
+  // `may_fuse` lets a device round a product and a sum as one.
+  static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b, bool /* may_fuse */) {
     return Format::narrow(Format::widen(a) + Format::widen(b));
   }
-  static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b) {
+  static __COCLPY_HOST_DEVICE Bits sub(Bits a, Bits b, bool) { return add(a, b ^ sign, false); }
+  static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b, bool) {
     return Format::narrow(Format::widen(a) * Format::widen(b));
   }
-#if defined(__CUDA_ARCH__)
-  static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) {
-    return Format::narrow(
-        __coclpy_fma_to_odd(Format::widen(a), Format::widen(b), Format::widen(c)));
-  }
-#elif defined(__CUDA__)
-  static __device__ Bits fma(Bits a, Bits b, Bits c);
-#endif
 
   static __COCLPY_HOST_DEVICE unsigned pair(Bits low, Bits high) {
     return low | (unsigned)high << 16;
   }
-  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) {
-    return pair(add((Bits)a, (Bits)b), add((Bits)(a >> 16), (Bits)(b >> 16)));
+#define __COCLPY_PAIRED(name)                                                           \
+  static __COCLPY_HOST_DEVICE unsigned name##2(unsigned a, unsigned b, bool may_fuse) { \
+    return pair(Format::name((Bits)a, (Bits)b, may_fuse),                               \
+                Format::name((Bits)(a >> 16), (Bits)(b >> 16), may_fuse));              \
   }
-  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) {
-    return pair(mul((Bits)a, (Bits)b), mul((Bits)(a >> 16), (Bits)(b >> 16)));
-  }
+  __COCLPY_PAIRED(add) __COCLPY_PAIRED(sub) __COCLPY_PAIRED(mul)
+#undef __COCLPY_PAIRED
 #if defined(__CUDA__)
+  static __device__ Bits fma(Bits a, Bits b, Bits c);
   static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
-    return pair(fma(a, b, c), fma(a >> 16, b >> 16, c >> 16));
+    return pair(Format::fma(a, b, c), Format::fma(a >> 16, b >> 16, c >> 16));
   }
 #endif
 };
+
+// The device's arithmetic. `fuses` is whether nvcc would fuse this kind of number.
+#define __COCLPY_ON_DEVICE(kind, T, two, fuses, signs)                                           \
+  static __COCLPY_HOST_DEVICE T add##two(T a, T b, bool may_fuse) {                              \
+    return may_fuse && fuses ? __coclpy_##kind##_fusible_add(a, b) : __coclpy_##kind##_add(a, b); \
+  }                                                                                              \
+  static __COCLPY_HOST_DEVICE T sub##two(T a, T b, bool may_fuse) {                              \
+    return may_fuse && fuses ? __coclpy_##kind##_fusible_sub(a, b) : add##two(a, b ^ signs, 0);  \
+  }                                                                                              \
+  static __COCLPY_HOST_DEVICE T mul##two(T a, T b, bool may_fuse) {                              \
+    return may_fuse && fuses ? __coclpy_##kind##_fusible_mul(a, b) : __coclpy_##kind##_mul(a, b); \
+  }                                                                                              \
+  static __COCLPY_DEVICE T fma##two(T a, T b, T c) { return __coclpy_##kind##_fma(a, b, c); }
 
 struct HalfFormat : SixteenBits<HalfFormat, 5> {
 #if defined(__CUDA_ARCH__)
   static __COCLPY_HOST_DEVICE float widen(Bits a) { return __coclpy_half_to_float(a); }
   static __COCLPY_HOST_DEVICE Bits narrow(float x) { return __coclpy_float_to_half(x); }
-  static __COCLPY_HOST_DEVICE Bits add(Bits a, Bits b) { return __coclpy_half_add(a, b); }
-  static __COCLPY_HOST_DEVICE Bits mul(Bits a, Bits b) { return __coclpy_half_mul(a, b); }
-  static __COCLPY_DEVICE Bits fma(Bits a, Bits b, Bits c) { return __coclpy_half_fma(a, b, c); }
-  static __COCLPY_HOST_DEVICE unsigned add2(unsigned a, unsigned b) {
-    return __coclpy_half2_add(a, b);
-  }
-  static __COCLPY_HOST_DEVICE unsigned mul2(unsigned a, unsigned b) {
-    return __coclpy_half2_mul(a, b);
-  }
-  static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
-    return __coclpy_half2_fma(a, b, c);
-  }
+  __COCLPY_ON_DEVICE(half, Bits, , __COCLPY_FUSES_HALF, 0x8000)
+  __COCLPY_ON_DEVICE(half2, unsigned, 2, __COCLPY_FUSES_HALF, 0x80008000)
 #else
   static __COCLPY_HOST_DEVICE float widen(Bits a) {
     const Unpacked x = unpack_bits<5, 10>(a);
@@ -158,7 +161,11 @@ struct Bfloat16Format : SixteenBits<Bfloat16Format, 8> {
     return (Bits)((bits & 0x7fffffff) > 0x7f800000 ? nan + 0
                                                    : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
   }
+#if defined(__CUDA_ARCH__)
+  __COCLPY_ON_DEVICE(bfloat16, Bits, , __COCLPY_FUSES_BFLOAT16, 0x8000)
+#endif
 };
+#undef __COCLPY_ON_DEVICE
 
 // An integer rounded to nearest: through a float where that is exact, which is quicker.
 template <class Format, class Integer>
