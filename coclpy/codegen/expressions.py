@@ -12,7 +12,7 @@ from coclpy.codegen.c_types import CTypes
 from coclpy.codegen.syntax import ATOM, LOGIC, SHIFT, TERNARY, UNARY, Expression, convert
 from coclpy.intrinsics import table
 from coclpy.ir.nodes import Cell, Constant, Instruction, Text, Undefined, Value
-from coclpy.ir.types import I1, I32, I64, Float, Int, Pointer, Type, Vector
+from coclpy.ir.types import F32, I1, I32, I64, Float, Int, Pointer, Space, Type, Vector
 
 _COMPONENTS = "xyzw"
 
@@ -59,6 +59,8 @@ class Expressions:
     def compute(self, instruction: Instruction) -> Expression:
         operands = instruction.operands
         match instruction.op:
+            case "load" if "volatile" in instruction.flags and _is_global(operands[0]):
+                return self._volatile_load(instruction)
             case "load":
                 return self.place(instruction)
             case "get":
@@ -101,6 +103,11 @@ class Expressions:
             if index:
                 return Expression(f"{self._base(pointer).within(ATOM)}[{index.text}]", name)
         return syntax.prefix("*", self.of(pointer), name)
+
+    def _volatile_load(self, load: Instruction) -> Expression:
+        macro = "VOLATILE_WORD" if load.type in (I32, F32) else "VOLATILE_LOAD"
+        type_ = self.types.name(load.type)
+        return syntax.call(macro, type_, Expression(type_, ""), self.of(load.operands[0]))
 
     def _base(self, offset: Instruction) -> Expression:
         return convert(self.of(offset.operands[0]), self.types.of(offset))
@@ -217,6 +224,10 @@ class Expressions:
             for case in cases
         ]
         return Expression(" || ".join(tests), "bool", LOGIC)
+
+
+def _is_global(pointer: Value) -> bool:
+    return space_of(pointer) is Space.GLOBAL
 
 
 @cache

@@ -26,13 +26,13 @@ _BUILT_INS = """
     isunordered to_global to_local to_private bit_reverse
 """
 # The macros of templates/ refer to these by name.
-_OURS = "launch scratch exchange thread_row thread_column thread_slot"
+_OURS = "launch scratch locks exchange thread_row thread_column thread_slot"
 _RESERVED = frozenset(f"{_KEYWORDS} {_BUILT_INS} {_OURS}".split())
 _RESERVED_FAMILIES = re.compile(
     r"(bool|half|quad|float|double|u?(char|short|int|long))(\d+(x\d+)?)?"
     r"|\w+_(t|address)|[A-Z][A-Z0-9]*_[A-Z0-9_]+|v(load|store)(\d+|a?_half\w*)"
     r"|(as|convert|get|atomic|atom|native|half|cl|intel|amd|sub_group|work_group|async|memory"
-    r"|exchange|slab|schedule|warp_fold|lane_for|hardware|team|cuda|f64|pocl)_\w+"
+    r"|exchange|slab|schedule|warp_fold|lane_for|hardware|team|cuda|f64|soft|wide|pocl)_\w+"
     r"|(read|write)_(image|mem_fence|pipe)\w*"
 )
 _LLVM_SUFFIXES = re.compile(r"(\.(addr|i\d*|sroa|lcssa|ph|pre|unr|epil|prol|\d+))+$")

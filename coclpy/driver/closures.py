@@ -5,6 +5,7 @@ A symbol holds a lambda's number within its function, which a lambda on one side
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -92,7 +93,9 @@ def _closures(nodes: DebugNodes, function: str) -> Iterator[_Closure]:
         if node.tag == "class_type" and not node["name"]:
             members = map(nodes.node, nodes.items(node["elements"]))
             captures = [(each["name"], each["offset"]) for each in members if each.tag == "member"]
-            place = f"{nodes.node(node['file'])['filename']}:{node['line']}"
-            yield _Closure(place, tuple(captures))
+            # The sides may split one path differently between these two fields.
+            file = nodes.node(node["file"])
+            path = os.path.abspath(os.path.join(file["directory"], file["filename"]))
+            yield _Closure(f"{path}:{node['line']}", tuple(captures))
         if node.tag not in ("pointer_type", "reference_type"):
             pending += [*nodes.items(reference), *(node[field] for field in _LEADS_TO_TYPES)]

@@ -11,6 +11,7 @@ from coclpy import cache
 from coclpy.errors import CoclpyError, ToolError
 from coclpy.frontend.compilation import compile_once, with_all_inputs
 from coclpy.frontend.sources import Source
+from coclpy.frontend.toolchain import is_system_header
 from coclpy.resources import INCLUDE_DIR
 
 _PRELUDE = INCLUDE_DIR / "coclpy" / "prelude.h"
@@ -31,7 +32,8 @@ def compile_after_prelude(
     start: Sequence[str], rest: Sequence[str], source: Source, headers: Sequence[Source]
 ) -> cache.Entry:
     """`compile_once`, with the prelude as the flags in `start` make it."""
-    if "-E" in rest:
+    # The precompiled prelude holds the unrepaired text of a system header.
+    if "-E" in rest or any(is_system_header(each.name) for each in headers):
         return compile_once([*start, *_PLAIN_FLAGS, *rest], source, headers)
     try:
         return compile_once([*start, *_prelude_flags(start), *rest], source, headers)

@@ -102,6 +102,10 @@ void read_features(Capabilities& device) {
         std::max<size_t>(query_device<cl::Uint>(device, cl::kDeviceSlicesIntel) *
                              query_device<cl::Uint>(device, cl::kDeviceCoresPerSliceIntel),
                          1);
+  const bool has_own_fences = device.dialect == Dialect::Ptx || device.dialect == Dialect::Amdgcn;
+  device.has_scoped_atomics =
+      device.is_gpu && !has_own_fences &&
+      contains(query_text(device.api.GetDeviceInfo, device.id, cl::kDeviceVersion), "OpenCL 3.");
   device.memory = best_memory_model(device, extensions);
   const bool may_have_warps = device.is_gpu && device.dialect != Dialect::Plain;
   device.warps = may_have_warps ? WarpMode::Native : WarpMode::Local;
@@ -172,6 +176,7 @@ std::string device_options(const Capabilities& device) {
   if (device.dialect == Dialect::Ptx) options += " -DCOCLPY_NVIDIA";
   if (device.dialect == Dialect::SubGroups) options += " -DCOCLPY_INTEL";
   if (device.dialect == Dialect::Amdgcn) options += " -DCOCLPY_AMD";
+  if (device.has_scoped_atomics) options += " -cl-std=CL3.0";
   if (device.takes_any_size) options += " -cl-intel-greater-than-4GB-buffer-required";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
   if (!device.has_plain_fences) options += " -DCOCLPY_LLVMPIPE";

@@ -32,6 +32,7 @@ struct Capabilities : Abilities {
   MemoryModel memory;
   WarpMode warps;  // What is wanted: native warps must still pass the probe.
   bool has_f64, has_atomics64, divides_exactly, keeps_subnormals;
+  bool has_scoped_atomics;  // It takes OpenCL C 3.0, and needs it for fences between blocks.
   bool is_refused;  // It is not exact, and the user has not allowed that.
 
   bool is_simulator() const { return checks_accesses; }

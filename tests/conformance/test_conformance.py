@@ -1,4 +1,7 @@
-"""Each program here prints exactly what it printed under NVIDIA's CUDA."""
+"""Each program here prints exactly what it printed under NVIDIA's CUDA. A script checks itself."""
+
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +16,7 @@ HEAVY_BY_DEFAULT = {
     "libs/cublas_gemm",
     "libs/curand_device",
 }
+SCRIPTS = sorted(Path(__file__).parent.glob("*/*.py"))
 
 
 def as_parameter(case):
@@ -24,3 +28,10 @@ def as_parameter(case):
 def test_case(case, selected_device):
     failure = case.check()
     assert failure is None, failure
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_script(script, run_command, tmp_path, selected_device):
+    finished = run_command([sys.executable, script], cwd=tmp_path, status=None)
+    assert finished.returncode == 0, finished.stderr

@@ -27,3 +27,8 @@ def test_kernels_that_found_faults(seed):
 @pytest.mark.parametrize("seeds", batches(quick=3, slow=50), ids=str)
 def test_warps_and_barriers(seeds):
     assert failures("warps", seeds, ["loops", "local"]) == {}
+
+
+@pytest.mark.parametrize("seeds", batches(quick=25, slow=275), ids=str)
+def test_floats_memory_and_repeated_launches(seeds):
+    assert failures("mixed", seeds, ["loops", "local"]) == {}

@@ -5,6 +5,7 @@
 // CUDA's traits see __device__ functions, but clang hides those from the host's templates.
 // This brings libstdc++'s <type_traits>, and the definitions of what that declares.
 #if __has_include(<bits/move.h>)
+#include <bits/c++config.h>
 #pragma clang force_cuda_host_device begin
 #include <bits/move.h>
 #pragma clang force_cuda_host_device end
