@@ -28,7 +28,7 @@ class BuildPackage(build_py):
         for folder in DATA_FOLDERS:
             shutil.copytree(ROOT / folder, package / folder, ignore=skipped)
         if HAS_COMPILER:
-            script = "import sys, coclpy.driver.shim as shim; shim.prebuild(sys.argv[1])"
+            script = "import sys, coclpy.driver.shared_runtime as it; it.prebuild(sys.argv[1])"
             subprocess.run([sys.executable, "-c", script, package], cwd=ROOT, check=True)
 
 

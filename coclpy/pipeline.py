@@ -28,6 +28,8 @@ class PipelineOptions:
     dump_dir: Path | None = None
     line_directives: bool = False
     target: str = ""
+    identity: str = ""
+    """Shared by modules whose kernels pass function pointers to each other."""
 
 
 _DEFAULTS = PipelineOptions()
@@ -68,7 +70,10 @@ def _read(modules: Sequence[str], options: PipelineOptions, name_values: bool = 
         options.dump_dir.mkdir(parents=True, exist_ok=True)
         (options.dump_dir / "000-optimised.ll").write_text(text, encoding="utf-8")
     module = parse_module(text)
-    number_functions(module)
+    number_functions(module, options.identity)
+    for kernel in module.kernels:
+        if options.kernels is not None and kernel.name not in options.kernels:
+            del module.functions[kernel.name]
     return module
 
 

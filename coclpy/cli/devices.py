@@ -8,7 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 
-from coclpy.devices import Capabilities, Device, WarpMode, choose_device, list_devices
+from coclpy.devices import Capabilities, Device, MemoryModel, WarpMode, choose_device, list_devices
 from coclpy.errors import CoclpyError
 
 _CUDA_BLOCK_THREADS = 1024
@@ -78,7 +78,7 @@ def _may_use_warps(device: Capabilities) -> bool:
 
 def _offered(device: Capabilities) -> list[str]:
     features = {
-        str(device.memory): device.has_addresses,
+        str(device.memory): device.memory is not MemoryModel.BUFFERS,
         "double": device.has_f64,
         "64-bit atomics": device.has_atomics64,
         "exact float division": device.divides_exactly,
@@ -89,7 +89,7 @@ def _offered(device: Capabilities) -> list[str]:
 def _emulated(device: Capabilities) -> Iterator[str]:
     if device.warps is not WarpMode.NATIVE or not device.has_vendor_extensions:
         yield "warps"
-    if not device.has_addresses:
+    if device.memory is MemoryModel.BUFFERS:
         yield "pointers, as places in buffers"
     if not device.has_f64 and not device.computes_f64_as_f32:
         yield "double, in software"
@@ -106,4 +106,6 @@ def _emulated(device: Capabilities) -> Iterator[str]:
 def _inexact(device: Capabilities) -> Iterator[str]:
     if device.computes_f64_as_f32:
         yield "double is computed as float (COCLPY_FP64=float)"
-    yield from device.driver_faults()
+    yield from filter(None, device.faults.split("; "))
+    if device.is_refused:
+        yield "so it is used only under COCLPY_INEXACT=allow"

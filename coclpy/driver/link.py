@@ -10,11 +10,12 @@ from pathlib import Path
 
 from coclpy import cache, processes
 from coclpy.cache import Entry, Inputs
-from coclpy.driver import device_link, libraries, shim
+from coclpy.driver import device_link, libraries, shared_runtime, shim
 from coclpy.driver.command_line import parse_command_line
 from coclpy.driver.host_compiler import find_host_compiler, write_objects
 from coclpy.driver.objects import compile_objects
 from coclpy.driver.request import RUNTIME_NAMES, Language, Request
+from coclpy.errors import CoclpyError
 from coclpy.files import scratch_dir
 
 _PLAIN_FLAG = re.compile(r"-[Ogmw].*|-W[\w=+-]*|-f(?!use-ld|profile)[\w=,-]+|-pg|-pthread")
@@ -69,6 +70,7 @@ def _links_only_sources(request: Request) -> bool:
     """Any other link may read scripts, thin archives and more, and is quick enough to repeat."""
     return (
         not (request.linker_flags or request.library_dirs or request.host_compiler)
+        and request.cudart != "shared"
         and not os.environ.get("LIBRARY_PATH")
         and all(file.language is not Language.LINKER for file in request.inputs)
         and all(map(_PLAIN_FLAG.fullmatch, request.host_flags))
@@ -102,10 +104,22 @@ def _library_flags(request: Request) -> list[str]:
             flags.append(str(library_archive(name)))
         elif name not in RUNTIME_NAMES:
             flags.append(f"-l{name}")
-    if request.link_runtime or set(RUNTIME_NAMES).intersection(request.libraries):
+    if request.cudart != "none" or set(RUNTIME_NAMES).intersection(request.libraries):
         sanitizers = [flag for flag in request.host_flags if flag.startswith("-fsanitize=")]
+        if request.cudart == "shared" and not sanitizers:
+            flags += _shared_runtime_flags()
         flags += ["-u", shim.DRIVER_SYMBOL, *map(str, shim.runtime_archives(sanitizers))]
     return [*flags, *shim.SYSTEM_LIBRARIES]
+
+
+def _shared_runtime_flags() -> list[str]:
+    """The archive follows them, and then gives only the parts that they lack, such as OpenMP."""
+    cudart = shared_runtime.cuda_library(shared_runtime.CUDART)
+    if cache.lasting_build_dir() is None:
+        raise CoclpyError("-cudart shared needs a cache folder; set COCLPY_CACHE_DIR to one")
+    driver = str(shared_runtime.cuda_library(shared_runtime.CUDA_DRIVER))
+    if_used = ["-Wl,--push-state,--as-needed", driver, "-Wl,--pop-state"]
+    return [str(cudart), *if_used, "-Xlinker", f"-rpath={cudart.parent}"]
 
 
 def _name_sources(messages: str, files: Sequence[str], request: Request) -> str:

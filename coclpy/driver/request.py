@@ -75,9 +75,10 @@ class Request:
     linker_flags: list[str] = field(default_factory=list)
     library_dirs: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
-    link_runtime: bool = True
     separate_template_kernels: bool = True
     """Whether each source launches its own copy of a template kernel, unless it is relocatable."""
+    cudart: str = "static"
+    """How the runtime is linked: `static`, `shared` or `none`."""
     link_device_code: bool = True
     dependencies: DependencyRule = field(default_factory=DependencyRule)
     options_files: list[str] = field(default_factory=list)

@@ -10,7 +10,6 @@ from pathlib import Path
 from coclpy import cache, processes
 from coclpy.cache import Entry, Inputs
 from coclpy.driver.host_compiler import compile_text, find_host_compiler, make_archive
-from coclpy.files import write_output
 from coclpy.frontend.compilation import compile_once
 from coclpy.frontend.sources import Source, c_string
 from coclpy.frontend.toolchain import package_dir
@@ -34,49 +33,47 @@ def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
 
 
 def build_shim(sanitizers: Sequence[str] = ()) -> Path:
-    """Compiles the units that have changed, and archives the objects."""
-    flags = [*_FLAGS, *sanitizers, *(["-g"] if sanitizers else [])]
-    command = [find_host_compiler(), *flags, f"-I{INCLUDE_DIR}", f"-I{_SOURCE_DIR}", "-c"]
-    sources = _units()
-
-    def compile_source(source: Source) -> Entry:
-        record = cache.build_dir() / "objects" / cache.make_key(command, source)
-        if entry := cache.read_entry(record):
-            return entry
-        started = time.time()
-        entry = compile_once([*command, "-x", "c++"], source)
-        cache.write_entry(record, entry, started)
-        return entry
-
-    name = "-".join(["coclpy", *(flag.partition("=")[2] for flag in sanitizers)])
-    return kept_archive(
-        name.replace(",", "-"),
-        cache.make_key(command, sources),
-        lambda: processes.map_parallel(compile_source, sources),
-    )
-
-
-def _units() -> list[Source]:
-    """A few sources that include all the others, since parsing headers is most of the work.
+    """Compiles the units that have changed, and archives the objects.
 
     Each subfolder stays apart, so that only the programs that call it need what it links against.
     """
-    core = sorted(_SOURCE_DIR.glob("*.cpp"))
-    groups = [core[start::_UNITS] for start in range(_UNITS)]
-    groups += [sorted(folder.glob("*.cpp")) for folder in sorted(_SOURCE_DIR.iterdir())]
-    texts = (
-        "".join(f"#include <{file.relative_to(_SOURCE_DIR)}>\n" for file in group)
-        for group in groups
-        if group
-    )
-    return [Source.from_text(text, str(_SOURCE_DIR / "unit")) for text in texts]
+    compiler = [find_host_compiler(), *sanitizers, *(["-g"] if sanitizers else [])]
+    folders = (sorted(folder.glob("*.cpp")) for folder in sorted(_SOURCE_DIR.iterdir()))
+    units = [*core_units(), *map(_unit, filter(None, folders))]
+    name = "-".join(["coclpy", *(flag.partition("=")[2] for flag in sanitizers)])
+    key = cache.make_key(compiler, _FLAGS, units)
+    return kept_archive(name.replace(",", "-"), key, lambda: compile_units(compiler, units))
 
 
-def prebuild(package: str) -> None:
-    """Puts the shim into a copy of the package that is about to become a wheel."""
-    target = Path(package) / PREBUILT.relative_to(RUNTIME_DIR.parent)
-    target.parent.mkdir(exist_ok=True)
-    write_output(target, build_shim().read_bytes())
+def core_units() -> list[Source]:
+    """A few sources that include all the others, since parsing headers is most of the work."""
+    files = sorted(_SOURCE_DIR.glob("*.cpp"))
+    return [_unit(files[start::_UNITS]) for start in range(_UNITS)]
+
+
+def _unit(files: Sequence[Path]) -> Source:
+    text = "".join(f"#include <{file.relative_to(_SOURCE_DIR)}>\n" for file in files)
+    return Source.from_text(text, str(_SOURCE_DIR / "unit"))
+
+
+def compile_units(compiler: Sequence[str], units: Sequence[Source]) -> list[Entry]:
+    """Their objects, which are kept, so that the archive and the shared library share them."""
+    command = [*compiler, *_FLAGS, f"-I{INCLUDE_DIR}", f"-I{_SOURCE_DIR}", "-c", "-x", "c++"]
+
+    def compile_unit(unit: Source) -> Entry:
+        record = cache.build_dir() / "objects" / cache.make_key(command, unit)
+        if entry := cache.read_entry(record):
+            return entry
+        started = time.time()
+        entry = compile_once(command, unit)
+        cache.write_entry(record, entry, started)
+        return entry
+
+    return processes.map_parallel(compile_unit, units)
+
+
+def inputs_of(objects: Sequence[Entry]) -> Inputs:
+    return functools.reduce(Inputs.merge, (entry.inputs for entry in objects), Inputs())
 
 
 def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Entry]]) -> Path:
@@ -84,8 +81,7 @@ def kept_archive(name: str, key: str, compile_objects: Callable[[], Sequence[Ent
 
     def make() -> Entry:
         objects = compile_objects()
-        inputs = functools.reduce(Inputs.merge, (entry.inputs for entry in objects), Inputs())
-        return Entry(make_archive([entry.data for entry in objects]), inputs=inputs)
+        return Entry(make_archive([entry.data for entry in objects]), inputs=inputs_of(objects))
 
     return cache.kept_file(cache.build_dir() / f"lib{name}.a", key, make)
 
@@ -97,6 +93,16 @@ def embedded_driver() -> str:
     return str(found[0]) if found else ""
 
 
+def installed_paths() -> dict[str, str]:
+    """What the runtime is told of this installation, by the symbol that holds each path."""
+    zig = package_dir("ziglang")
+    return {
+        DRIVER_SYMBOL: embedded_driver(),
+        "coclpy_embedded_zig": str(zig / "zig") if zig else "",
+    }
+
+
 def _embedded_driver_archive() -> Path:
-    text = f"const char *{DRIVER_SYMBOL} = {c_string(embedded_driver())};\n"
+    paths = installed_paths().items()
+    text = "".join(f"const char *{symbol} = {c_string(path)};\n" for symbol, path in paths)
     return kept_archive("coclpy-embedded", text, lambda: [Entry(compile_text(text))])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import coclpy
 from coclpy import cache
-from coclpy.driver import libraries, shim
+from coclpy.driver import libraries, shared_runtime, shim
 from coclpy.driver.link import library_archive
 from coclpy.driver.request import RUNTIME_NAMES
 from coclpy.errors import CoclpyError
@@ -21,7 +21,7 @@ _CONTRACT = [Path(coclpy.__file__).with_name(name) for name in ("manifest.py", "
 
 
 def toolkit_dir() -> Path:
-    """The folder, brought up to date. Its libraries are linker scripts that name our archives."""
+    """The folder, brought up to date. What `-l` finds there is a script that names archives."""
     root = cache.lasting_build_dir()
     if root is None:
         raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
@@ -36,6 +36,8 @@ def toolkit_dir() -> Path:
     _update(root / "version.txt", f"CUDA Version {version}\n")
     parts = {part: {"version": version} for part in ("cuda", "cuda_nvcc")}
     _update(root / "version.json", json.dumps(parts, indent=2) + "\n")
+    for name in (shared_runtime.CUDART, shared_runtime.CUDA_DRIVER):
+        shared_runtime.cuda_library(name)
     runtime = shim.runtime_archives()
     for name in RUNTIME_NAMES:
         _write_scripts(root, name, runtime)

@@ -47,6 +47,10 @@ class CallGraph:
     def _where(self, test: Callable[[FunctionOutline], object]) -> list[str]:
         return [symbol for symbol, function in self.functions.items() if test(function)]
 
+    @property
+    def has_indirect_calls(self) -> bool:
+        return any(map(_INDIRECT_CALL.search, self._bodies.values()))
+
     @cached_property
     def synchronising(self) -> set[str]:
         """The functions in which other threads' stores may become visible."""

@@ -11,7 +11,7 @@ from coclpy import cache
 from coclpy.cache import Entry
 from coclpy.frontend import toolchain
 from coclpy.frontend.compilation import compile_cached
-from coclpy.frontend.dialect import LENIENT_FLAGS, compile_leniently
+from coclpy.frontend.dialect import BLIND_TEMPLATES, LENIENT_FLAGS, compile_leniently
 from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION, CompileOptions
 from coclpy.frontend.sources import Source
 from coclpy.resources import INCLUDE_DIR
@@ -33,6 +33,8 @@ _DEVICE_SIDE = (
 # The macros that may configure the C library's headers or ours. Others are defined after the
 # prelude, so that one precompiled copy serves every program and `-DN=8` cannot break it.
 _CONFIGURES_PRELUDE = re.compile(r"-[DU](_|CUDA|COCLPY|NDEBUG)")
+# Clang leaves out one of <complex> that the host needed before the device did.
+_LACKS_STANDARD_FUNCTION = re.compile(rb"\ndeclare [^@\n]*@_ZN?K?St")
 
 
 def device_ir(source: Source | Path, options: CompileOptions | None = None) -> str:
@@ -45,7 +47,15 @@ def compile_device(
 ) -> Entry:
     """`device_ir`, with the files that it was made from."""
     source = source if isinstance(source, Source) else Source.read(source)
-    return run_clang(source, options, device_side(options), ["-S", "-emit-llvm", *flags])
+    side, action = device_side(options), ["-S", "-emit-llvm", *flags]
+    entry = run_clang(source, options, side, action)
+    if not _LACKS_STANDARD_FUNCTION.search(entry.data):
+        return entry
+    from coclpy.frontend.optimise import add_definitions  # Slow to import, and seldom needed.
+
+    modules = entry, run_clang(source, options, side, [*action, BLIND_TEMPLATES])
+    texts = (each.data.decode(errors="replace") for each in modules)
+    return entry._replace(data=add_definitions(*texts).encode())
 
 
 def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:

@@ -38,6 +38,9 @@ LENIENT_FLAGS = (
 # Lets a trait's probe, such as `template <class T> auto test(T x) -> decltype(f(x))`, see
 # `__device__` functions. Clang then refuses some host templates that are instantiated explicitly.
 _SEEING_TEMPLATES = "-foffload-implicit-host-device-templates"
+BLIND_TEMPLATES = "-fno-offload-implicit-host-device-templates"
+# While templates see, clang may drop the functions that this pragma moves to the device.
+_FORCING_PRAGMA = b"force_cuda_host_device"
 
 _MAX_ROUNDS = 40
 _WIDE_HEADER = re.compile(r"UTF-16 .* byte order mark detected in '(.+)', but encoding is not")
@@ -49,7 +52,8 @@ def compile_leniently(start: Sequence[str], rest: Sequence[str], source: Source)
     for _ in range(_MAX_ROUNDS):
         first, *headers = shown.values()
         with suppress(RejectedError):
-            return compile_after_prelude([*start, _SEEING_TEMPLATES], rest, first, headers)
+            if BLIND_TEMPLATES not in rest and _FORCING_PRAGMA not in first.text:
+                return compile_after_prelude([*start, _SEEING_TEMPLATES], rest, first, headers)
         try:
             return compile_after_prelude(start, rest, first, headers)
         except RejectedError as error:

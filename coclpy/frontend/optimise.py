@@ -53,6 +53,17 @@ def rename_kernels(text: str, names: Mapping[str, str]) -> str:
         return str(module)
 
 
+def add_definitions(text: str, other: str) -> str:
+    """The module with the functions that it lacks, from `other`, which is of the same source."""
+    with llvm.create_context() as context, _parse(text, context) as module:
+        spare = _parse(other, context)
+        for each in (*spare.functions, *spare.global_variables):
+            if not each.is_declaration and each.linkage == llvm.Linkage.external:
+                each.linkage = llvm.Linkage.linkonce_odr
+        module.link_in(spare)
+        return str(module)
+
+
 def _parse(text: str, context: llvm.ContextRef) -> llvm.ModuleRef:
     try:
         module = llvm.parse_assembly(text, context)
@@ -81,6 +92,9 @@ def _prepare(outline: Outline, kernels: Collection[str] | None) -> None:
     read_special_registers(outline)
     graph = CallGraph(outline)
     pure, left_alone = graph.pure_arithmetic(), graph.recursive() | graph.too_large_to_inline()
+
+    # Any kernel may store the pointer that a chosen one calls through.
+    kernels = None if graph.has_indirect_calls else kernels
 
     def inlining(function: FunctionOutline) -> list[str]:
         attributes = outline.attributes(function)

@@ -3,8 +3,8 @@
     store @square, %slot        ->        store ptr 0x9f31c200004, %slot
 
 Runs once on the module, so that one kernel can store a pointer and another can call it.
-`Module.numbered` remembers the functions. The high bits of a number are a fingerprint of the
-module, so a pointer from another translation unit matches nothing here.
+`Module.numbered` remembers the functions. A number is a digest of the symbol and of the module's
+identity, so a pointer from another translation unit matches nothing here.
 """
 
 from __future__ import annotations
@@ -14,18 +14,21 @@ import hashlib
 from coclpy.ir.nodes import Aggregate, Constant, Function, Global, Module, Value
 from coclpy.ir.types import PTR
 
-_FINGERPRINT_BYTES = 3
-_INDEX_BITS = 20
+_DIGEST_BYTES = 5
 # An odd pointer to a member function means a slot of the vtable.
 _STRIDE = 4
 
 
-def number_functions(module: Module) -> None:
-    base = _fingerprint(module) << _INDEX_BITS
+def number_functions(module: Module, identity: str = "") -> None:
+    """Modules of one `identity` give a function one number."""
+    identity = identity or _fingerprint(module)
     numbers: dict[Function, int] = {}
 
     def number(function: Function) -> int:
-        return numbers.setdefault(function, base + _STRIDE * (len(numbers) + 1))
+        digest = hashlib.blake2b(
+            repr((identity, function.name)).encode(), digest_size=_DIGEST_BYTES
+        )
+        return numbers.setdefault(function, _STRIDE * (int.from_bytes(digest.digest()) + 1))
 
     def replace_in(values: list[Value]) -> None:
         for index, value in enumerate(values):
@@ -58,12 +61,10 @@ def _write_address(variable: Global, offset: int, address: int) -> None:
     )
 
 
-def _fingerprint(module: Module) -> int:
+def _fingerprint(module: Module) -> str:
     """Static functions of two files may share a name, so their shapes count too."""
     shapes = [
         (name, sum(len(block.instructions) for block in function.blocks))
         for name, function in module.functions.items()
     ]
-    text = repr((shapes, list(module.globals)))
-    digest = hashlib.blake2b(text.encode(), digest_size=_FINGERPRINT_BYTES)
-    return int.from_bytes(digest.digest(), "little")
+    return hashlib.sha256(repr((shapes, list(module.globals))).encode()).hexdigest()

@@ -12,6 +12,7 @@ from pyopencl.array import Array
 
 from coclpy.python.cuda_types import DType
 from coclpy.python.elementwise_source import C_TYPES
+from coclpy.python.sessions import is_capturing
 
 # For each function, its C++ by the kinds of NumPy's dtypes.
 _FORMS: dict[np.ufunc, dict[str, str]] = {
@@ -97,7 +98,7 @@ def apply(
 def assign(target: Array, source: Any, queue: cl.CommandQueue) -> bool:
     """Copies an array or a NumPy number. False if the device cannot convert it."""
     if isinstance(source, Array) and source.dtype == target.dtype:
-        if _is_one_run(target, source):
+        if _is_one_run(target, source) and not is_capturing(queue):
             places = {"dst_offset": target.offset, "src_offset": source.offset}
             done = cl.enqueue_copy(
                 queue,

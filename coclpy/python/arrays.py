@@ -92,7 +92,7 @@ def check_place(slot: PointerSlot, place: Place, context: int) -> None:
             f"{slot.label} belongs to another OpenCL context than the launch's stream; name a "
             "stream of its context, or copy it with coclpy.to_device(array, stream)"
         )
-    if place.region.is_read_only and not slot.type.is_const:
+    if not slot.type.is_const and place.is_read_only:
         raise _read_only(slot)
     if slot.type.target and place.offset % slot.type.target.align:
         raise ArgumentError(

@@ -39,6 +39,7 @@ class Binding:
     ) -> None:
         packer = _pack(signature, layout, arguments)
         self.block = packer.data
+        self.objects = packer.objects
         self._on_device: list[PointerSlot] = []
         self._on_host: list[tuple[PointerSlot, HostArray]] = []
         for slot in packer.slots:
@@ -70,7 +71,11 @@ class Binding:
         return sessions.default_stream()
 
     def locate(self, session: Session, queue: cl.CommandQueue) -> None:
-        """Finds or makes each array's device memory."""
+        """Finds or makes each array's device memory, and writes its address."""
+        if any(each._session is not session for each in self.objects):
+            raise ArgumentError("a texture or surface works only in the context that made it")
+        if self._on_host:
+            sessions.refuse_capture(queue, "a launch with a host array")
         svm_buffers: dict[int, cl.Buffer] = {}
         for slot in self._on_device:
             if isinstance(slot.value, Variable):
@@ -85,10 +90,8 @@ class Binding:
         for slot in (*self._on_device, *(slot for slot, _ in self._on_host)):
             if slot.offset in self.places:
                 check_place(slot, self.places[slot.offset], session.context_id)
-
-    def write_addresses(self) -> None:
         for offset, place in self.places.items():
-            self.block[offset : offset + 8] = place.address().to_bytes(8, "little")
+            self.block[offset : offset + 8] = place.address(session).to_bytes(8, "little")
 
 
 def _pack(

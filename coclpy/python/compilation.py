@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import pickle
 import re
 import sys
 import threading
@@ -15,6 +14,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coclpy import cache, processes
+from coclpy.bundle_format import dump_bundle, load_bundle
 from coclpy.driver.command_line import compile_options
 from coclpy.driver.translation import load_compiler
 from coclpy.errors import CompileError
@@ -70,27 +70,31 @@ def _read(source: str | os.PathLike[str]) -> Source:
 
 def compile_unit(request: Request, name: str = "") -> Unit:
     """Every kernel that the source instantiates itself, or just the kernel `name`."""
-    key = cache.make_key(
-        "unit", cache.compiler_fingerprint(), request, name, os.getcwd(), _environment()
-    )
+    surroundings = os.getcwd(), cache.compiler_environment(), cache.compiler_fingerprint()
+    key = cache.make_key("unit", surroundings, request, name)
     if entry := cache.load(key):
-        unit: Unit = pickle.loads(entry.data)
-        return unit
+        bundle, _, described = entry.data.partition(b"\0")
+        return Unit(load_bundle(bundle), read_declarations(Outline(described.decode())))
     started = time.time()
     lowered = _lower(request, [name] if name else [])
 
     from coclpy.pipeline import PipelineOptions, build_bundle
 
+    options = PipelineOptions(kernels=lowered.symbols or None, identity=cache.make_key(request))
     with _compiler():
-        bundle = build_bundle([lowered.text], PipelineOptions(kernels=lowered.symbols or None))
-    unit = Unit(bundle, lowered.declarations)
-    cache.store(key, cache.Entry(pickle.dumps(unit), inputs=lowered.inputs), started)
+        unit = Unit(build_bundle([lowered.text], options), lowered.declarations)
+    data = b"\0".join([dump_bundle(unit.bundle), _without_code(lowered.text).encode()])
+    cache.store(key, cache.Entry(data, inputs=lowered.inputs), started)
     return unit
 
 
-def _environment() -> list[str | None]:
-    names = ("COCLPY_CLANG", "COCLPY_VERIFY", "CPATH", "CPLUS_INCLUDE_PATH")
-    return [os.environ.get(name) for name in names]
+def _without_code(text: str) -> str:
+    """What `read_declarations` needs of a module."""
+    outline = Outline(text)
+    outline.functions = {symbol: it for symbol, it in outline.functions.items() if it.is_kernel}
+    for kernel in outline.functions.values():
+        del kernel.body[1:]
+    return str(outline)
 
 
 @contextmanager

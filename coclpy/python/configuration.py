@@ -11,7 +11,8 @@ import pyopencl as cl
 from coclpy.manifest import Kernel
 from coclpy.python.errors import ArgumentError
 from coclpy.python.packing import describe
-from coclpy.python.plans import Dim3
+
+Dim3 = tuple[int, int, int]
 
 MAX_GRID = (2**31 - 1, 65535, 65535)
 MAX_BLOCK = (1024, 1024, 64)

@@ -123,6 +123,7 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
 
     def get(self, queue: Queue = None, ary: HostArray | None = None) -> HostArray:
         """A NumPy copy, in `ary` if that is given, once the work that uses the array has ended."""
+        sessions.refuse_capture(sessions.queue_for(self, queue), "reading a device array")
         start, size = span_of(self)
         data = np.empty(size, np.uint8)
         if size:
@@ -136,6 +137,7 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
 
     def get_async(self, queue: Queue = None, ary: HostArray | None = None) -> Any:
         """`get`, and an event for it."""
+        sessions.refuse_capture(sessions.queue_for(self, queue), "reading a device array")
         if ary is None and self.flags.c_contiguous:
             return super().get_async(sessions.queue_for(self, queue))
         return self.get(queue, ary), cl.enqueue_marker(sessions.queue_for(self, queue))
@@ -194,6 +196,7 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         return self
 
     def _write(self, source: HostArray, queue: cl.CommandQueue) -> None:
+        sessions.refuse_capture(queue, "a copy from the host")
         if self.nbytes:
             data = source.ravel("C" if self.flags.c_contiguous else "F").view(np.uint8)
             after = list(self.events)
@@ -294,6 +297,8 @@ def empty(shape: Shape, dtype: DTypeLike, stream: Queue = None) -> DeviceArray:
 def zeros(shape: Shape, dtype: DTypeLike, stream: Queue = None) -> DeviceArray:
     """An array of zeros on the device."""
     array = empty(shape, dtype, stream)
+    if sessions.is_capturing(array.queue):
+        return array.fill(np.zeros((), array.dtype))
     array._zero_fill()
     return array
 

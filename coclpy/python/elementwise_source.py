@@ -129,6 +129,7 @@ def write_source(
             # Headers are most of a small kernel's compile time.
             "#include <cupy/complex.cuh>" if "complex" in text else "",
             "#include <cupy/float16.cuh>" if "half" in text or "float16" in text else "",
+            "#include <cupy/atomics.cuh>" if "atomicAdd" in text else "",
             "#include <coclpy/elementwise.h>",
             *aliases,
             _marked("preamble", snippets.preamble),

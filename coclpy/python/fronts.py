@@ -10,6 +10,7 @@ from typing import Any
 
 import pyopencl as cl
 
+from coclpy.errors import CompileError
 from coclpy.python.errors import ArgumentError
 from coclpy.python.kernels import Kernel
 from coclpy.python.modules import Catalogue
@@ -26,10 +27,24 @@ def _refuse_cooperative_launch(wanted: bool) -> None:
         )
 
 
+def _cupy_catalogue(
+    source: str | Path, options: Sequence[str], translate_cucomplex: bool
+) -> Catalogue:
+    """CuPy puts functions on the device by default, which whole libraries' headers cannot bear."""
+    if translate_cucomplex and not isinstance(options, str):
+        options = [*options, "-D__COCLPY_CUCOMPLEX_IS_CUPYS"]
+    try:
+        return Catalogue(source, options, lenient=True)
+    except CompileError as error:
+        if "__host__ function" not in str(error):
+            raise
+    return Catalogue(source, [*options, "-default-device"], lenient=True)
+
+
 class RawKernel:
     """A kernel with the call shape of `cupy.RawKernel`: `kernel(grid, block, args, shared_mem=0)`.
 
-    It is compiled at its first call. `backend`, `translate_cucomplex` and `jitify` have no effect.
+    It is compiled at its first call. `backend` and `jitify` have no effect.
     """
 
     def __init__(
@@ -48,12 +63,13 @@ class RawKernel:
         self.name = name
         self.options = options
         self.backend = backend
+        self.translate_cucomplex = translate_cucomplex
         self.max_dynamic_shared_size_bytes = 48 << 10
         """Accepted and not needed: any launch may use what CUDA lets a kernel opt in to."""
 
     @functools.cached_property
     def _kernel(self) -> Kernel:
-        return Catalogue(self.code, self.options, lenient=True).kernel(self.name)
+        return _cupy_catalogue(self.code, self.options, self.translate_cucomplex).kernel(self.name)
 
     def compile(self, log_stream: object = None) -> None:
         """Compiles now, and raises any `CompileError`."""
@@ -107,12 +123,13 @@ class RawModule:
         self.path = path
         self.options = options
         self.backend = backend
+        self.translate_cucomplex = translate_cucomplex
         self.name_expressions = name_expressions
 
     @functools.cached_property
     def _catalogue(self) -> Catalogue:
         source = Path(self.path) if self.path is not None else self.code or ""
-        return Catalogue(source, self.options, lenient=True)
+        return _cupy_catalogue(source, self.options, self.translate_cucomplex)
 
     def compile(self, log_stream: object = None) -> None:
         """Compiles now, `name_expressions` too, and raises any `CompileError`."""

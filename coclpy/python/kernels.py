@@ -7,7 +7,6 @@ from typing import Any
 import pyopencl as cl
 
 from coclpy.python import replay, sessions
-from coclpy.python.arguments import Call
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
 from coclpy.python.configuration import Configuration, parse_configuration
@@ -69,7 +68,7 @@ class ConfiguredKernel:
         """Launches the kernel. This waits only for host arrays, printf and assert."""
         try:
             repeat = self._replay
-            if repeat is None or not repeat.run(arguments):
+            if repeat is None or not repeat(arguments):
                 self._launch(arguments)
         except cl.Error as error:
             raise LaunchError(f"{self._compiled.signature.name}: {error}") from error
@@ -79,5 +78,6 @@ class ConfiguredKernel:
         layout = compiled.kernel.parameters
         binding = Binding(compiled.signature, layout, arguments, lenient=self._lenient)
         queue = sessions.named_stream(self._configuration.stream) or binding.queue()
-        call = Call(compiled, self._configuration, binding, sessions.session_of(queue), queue)
-        self._replay = replay.record(launch(call), arguments) or self._replay
+        call = compiled, self._configuration, binding, queue
+        launch(*call)
+        self._replay = replay.record(*call, arguments) or self._replay

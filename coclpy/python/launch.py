@@ -2,127 +2,116 @@
 
 from __future__ import annotations
 
-import math
-import threading
+import ctypes
+import struct
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import pyopencl as cl
 
-from coclpy.devices import Driver
-from coclpy.manifest import ArgumentKind
-from coclpy.python import reports
-from coclpy.python.arguments import Arguments, Call
-from coclpy.python.errors import LaunchError
-from coclpy.python.plans import Plan, Planner
-from coclpy.python.programs import BuildError
+from coclpy import native
+from coclpy.python import sessions
+from coclpy.python.binding import Binding
+from coclpy.python.compiled import Compiled
+from coclpy.python.configuration import Configuration
+from coclpy.python.errors import DeviceMemoryError, LaunchError
+from coclpy.python.memory import published_places
+from coclpy.python.sessions import Lane, Session
 
-_TOO_LARGE = (cl.status_code.OUT_OF_RESOURCES, cl.status_code.INVALID_WORK_GROUP_SIZE)
-
-
-class _Recorder(threading.local):
-    """Collects the events of this thread's kernels while `benchmark` runs."""
-
-    events: list[cl.Event] | None = None
+_COCLPY_LAUNCH = struct.Struct("PP6INNPP??6x")
+_DEVICE_ERRORS = {710: "an assertion failed", 719: "a thread trapped"}
 
 
-recorder = _Recorder()
+def describe_launch(
+    compiled: Compiled, shape: Configuration, lane: Lane, reached: int = 0, first_event: int = 0
+) -> bytes:
+    """A `CoclpyLaunch`. The last two are addresses."""
+    sizes = *shape.grid, *shape.block, shape.shared_bytes, compiled.parameter_bytes
+    uses = compiled.shares_addresses, compiled.kernel.takes_addresses
+    return _COCLPY_LAUNCH.pack(compiled.handle, lane.handle, *sizes, reached, first_event, *uses)
 
 
-class _RefusedError(LaunchError):
-    """The driver found the launch too large, and nothing has run."""
+def wait_list(events: Iterable[cl.Event]) -> bytes:
+    """The events as the runtime takes them."""
+    handles = {event.int_ptr for event in events}
+    return struct.pack(f"{len(handles) + 1}P", *handles, 0)
 
 
-def launch(call: Call) -> Arguments:
-    """Gives the arguments that it ran with."""
-    compiled, configuration, binding, session, queue = call
+def check_launch(compiled: Compiled) -> None:
+    """Raises the error of this thread's last launch."""
+    if code := native.library().coclpyLaunchError():
+        kind = DeviceMemoryError if code == native.OUT_OF_MEMORY else LaunchError
+        raise kind(f"{compiled.signature.name}: {native.explanation(code)}")
+
+
+def launch(
+    compiled: Compiled, shape: Configuration, binding: Binding, queue: cl.CommandQueue
+) -> None:
+    lane = sessions.lane_of(queue)
+    session, capture = lane.session, lane.capture
     binding.locate(session, queue)
-    if call.needs_slabs:
-        binding.write_addresses()
-    if compiled.kernel.uses_f64:
-        session.programs.announce_soft_f64()
-    planner, mode = (
-        compiled.planner(session.capabilities),
-        session.programs.warp_mode(compiled.bundle),
-    )
-    while True:
-        plan = planner.plan(mode, configuration.block, configuration.shared_bytes)
-        if arguments := _attempt(call, planner, plan):
-            return arguments
-
-
-def _attempt(call: Call, planner: Planner, plan: Plan) -> Arguments | None:
-    """None if `plan` was too large, and the planner now knows better."""
-    try:
-        arguments = Arguments(call, plan)
-    except BuildError:
-        if planner.limit_local_memory(plan):
-            return None
-        raise
-    promised = arguments.built.max_work_group
-    # NVIDIA promises 256 for every kernel, and llvmpipe 32, and then they run larger groups.
-    device = call.session.capabilities
-    is_trusted = device.driver is not Driver.NVIDIA and not device.is_llvmpipe
-    if is_trusted and planner.limit_work_group(plan, promised):
-        return None
-    try:
-        _run(arguments)
-    except _RefusedError:
-        if planner.limit_local_memory(plan) or planner.limit_work_group(plan, promised):
-            return None
-        raise
-    return arguments
-
-
-def _run(arguments: Arguments) -> None:
-    compiled, _, binding, session, queue = arguments.call
-    if ArgumentKind.REPORT in compiled.argument_kinds:
-        # pyopencl's own waits would not show us the buffer, so such a kernel is waited for.
-        with session.report_lock:
-            done = _enqueue(arguments)
-            reports.deliver(queue, session.report().buffer, done, compiled.signature.name)
-    else:
-        done = _enqueue(arguments)
+    places = [*binding.places.values(), *compiled.variables(session)]
+    if compiled.stores_addresses:
+        for place in places:
+            place.publish(session)
+    reached = (ctypes.c_size_t * (len(places) + 1))(*(place.address(session) for place in places))
+    first = ctypes.c_void_p()
+    pointers = ctypes.addressof(reached), ctypes.addressof(first)
+    described = describe_launch(compiled, shape, capture.origin if capture else lane, *pointers)
+    if capture:
+        native.library().coclpyLaunch(described, bytes(binding.block), None)
+        check_launch(compiled)
+        capture.add(compiled, places, binding)
+        return
+    if compiled.kernel.follows_pointers:
+        places += published_places(session)
+    with hearing(session, compiled.signature.name, wanted=compiled.reports), session.launch_lock:
+        after = wait_list(event for place in places for event in place.events)
+        last = native.library().coclpyLaunch(described, bytes(binding.block), after)
+        check_launch(compiled)
+        span = cl.Event.from_int_ptr(first.value or 0, False), cl.Event.from_int_ptr(last, False)
+        for place in places:
+            place.events[:] = span[1:]
+    if sessions.this_thread.timed is not None:
+        sessions.this_thread.timed.append(span)
     if binding.must_wait:
-        done.wait()
+        span[1].wait()
     if binding.staging:
         binding.staging.download(queue)
 
 
-def _enqueue(arguments: Arguments) -> cl.Event:
-    compiled, configuration, binding, session, queue = arguments.call
-    if compiled.stores_addresses:
-        variables = arguments.places_of(ArgumentKind.VARIABLE)
-        for place in (*variables, *binding.places.values()):
-            place.publish()
-    slabs = arguments.slabs
-    with session.launch_lock:
-        earlier = {id(event): event for place in arguments.reachable for event in place.events}
-        after = slabs.copy_in([*earlier.values()]) if slabs else [*earlier.values()]
-        for first_block in range(0, math.prod(configuration.grid), arguments.batch):
-            after = [_enqueue_batch(arguments, first_block, after)]
-        done = slabs.copy_out(after[0]) if slabs else after[0]
-        for place in arguments.reachable:
-            place.events[:] = [done]
-    queue.flush()
-    return done
+@contextmanager
+def hearing(session: Session, name: str, *, wanted: bool) -> Iterator[None]:
+    """Waits for the kernels that the body launches, and passes on what they print and raise.
+
+    pyopencl's own waits would not tell us when to look.
+    """
+    if not wanted:
+        yield
+        return
+    code, texts, sizes = ctypes.c_int(), (ctypes.c_void_p * 2)(), (ctypes.c_size_t * 2)()
+    with session.report_lock:
+        yield
+        try:
+            native.call("coclpyTakeReports", session.ordinal, ctypes.byref(code), texts, sizes)
+        except native.NativeError as error:
+            raise LaunchError(f"{name}: {error}") from None
+        output, errors = map(ctypes.string_at, texts, sizes)
+        _print(output)
+    complaints = errors.decode(errors="replace").splitlines(keepends=True)
+    if code.value:
+        cause = _DEVICE_ERRORS.get(code.value) or native.error_text(code.value)
+        others = f"and {len(complaints) - 1} more" if len(complaints) > 1 else ""
+        raise LaunchError(f"{name}: {cause}\n{''.join(complaints[:1])}{others}".rstrip())
+    sys.stderr.writelines(complaints)
 
 
-def _enqueue_batch(arguments: Arguments, first_block: int, after: list[cl.Event]) -> cl.Event:
-    built, plan, grid = arguments.built, arguments.plan, arguments.call.configuration.grid
-    for index, value in enumerate(arguments.values(first_block)):
-        if isinstance(value, bytes):
-            built.kernel._set_arg_buf(index, value)
-        else:
-            built.kernel.set_arg(index, value)
-    if plan.scratch_bytes:
-        grid = (min(arguments.batch, math.prod(grid) - first_block), 1, 1)
-    try:
-        event = cl.enqueue_nd_range_kernel(
-            arguments.call.queue, built.kernel, plan.global_size(grid), plan.local_size, None, after
-        )
-    except cl.Error as error:
-        if error.code in _TOO_LARGE and not first_block:
-            raise _RefusedError(f"{arguments.call.compiled.signature.name}: {error}") from error
-        raise
-    if recorder.events is not None:
-        recorder.events.append(event)
-    return event
+def _print(output: bytes) -> None:
+    """As the very bytes, unless stdout takes only text, as a notebook's does."""
+    if output and hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(output)
+        sys.stdout.buffer.flush()
+    elif output:
+        print(output.decode(errors="replace"), end="")

@@ -12,8 +12,8 @@ from typing import Any
 from coclpy import manifest
 from coclpy.errors import CompileError
 from coclpy.python.compilation import Request, Unit, compile_unit, declared_types, symbols_by_name
-from coclpy.python.compiled import Compiled
-from coclpy.python.cuda_types import DType, Pointer, innermost
+from coclpy.python.compiled import Compiled, Loaded
+from coclpy.python.cuda_types import DType
 from coclpy.python.debug_info import DeclaredVariable
 from coclpy.python.errors import UnknownNameError
 from coclpy.python.kernels import Kernel
@@ -107,10 +107,9 @@ class Catalogue:
 
     def _add(self, unit: Unit) -> None:
         storage = self._link_variables(unit.bundle.variables, unit.declarations.variables)
+        loaded = Loaded(unit.bundle, storage)
         for kernel in unit.bundle.kernels:
-            compiled = Compiled(
-                unit.declarations.kernels[kernel.symbol], kernel, unit.bundle, storage
-            )
+            compiled = Compiled(unit.declarations.kernels[kernel.symbol], kernel, loaded)
             self._kernels.setdefault(kernel.symbol, Kernel(compiled, lenient=self._lenient))
 
     def _link_variables(
@@ -131,11 +130,7 @@ class Catalogue:
         if variable.symbol not in self._storage:
             self._storage[variable.symbol] = Storage(variable)
             self._variables[variable.symbol] = Variable(declared, self._storage[variable.symbol])
-        shared = self._storage[variable.symbol]
-        # Functions are numbered afresh in each compilation, so a table of them cannot be shared.
-        is_table = isinstance(innermost(declared.type), Pointer)
-        is_renumbered = is_table and shared.variable.initial != variable.initial
-        return Storage(variable) if is_renumbered else shared
+        return self._storage[variable.symbol]
 
 
 class Module:

@@ -35,6 +35,13 @@ class PointerSlot(NamedTuple):
     label: str
 
 
+class DeviceObject:
+    """Something of the runtime's that a kernel takes as the number `ptr`, such as a texture."""
+
+    ptr: int
+    _session: object
+
+
 def describe(value: object) -> str:
     """A few words on what a value is, for an error."""
     if hasattr(value, "dtype") and getattr(value, "shape", ()) != ():
@@ -56,6 +63,7 @@ class Packer:
     def __init__(self, size: int) -> None:
         self.data = bytearray(size)
         self.slots: list[PointerSlot] = []
+        self.objects: list[DeviceObject] = []
 
     def put(self, cuda_type: CudaType, value: Any, offset: int, label: str) -> None:
         """Writes `value` as a `cuda_type`. `label` names it in errors."""
@@ -66,6 +74,9 @@ class Packer:
         if isinstance(value, np.ndarray):
             refuse_mask(value, label)
             value = value[()]
+        if isinstance(value, DeviceObject) and cuda_type.dtype == np.uint64:
+            self.objects.append(value)
+            value = value.ptr
         if isinstance(cuda_type, Scalar):
             self._write(offset, _scalar_bytes(cuda_type, value, label))
         elif isinstance(cuda_type, FixedArray):

@@ -1,4 +1,4 @@
-"""Repeats a launch on other device arrays and values of the same kinds, at little cost.
+"""Repeats a launch on other device arrays and values of the same types, at little cost.
 
 A replay decides nothing and explains nothing. At the first thing that it does not expect it gives
 up, and `launch` does the work or raises the error.
@@ -6,232 +6,131 @@ up, and `launch` does the work or raises the error.
 
 from __future__ import annotations
 
+import functools
 import struct
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.manifest import ArgumentKind, KernelArgument
+from coclpy import native
 from coclpy.python import sessions
-from coclpy.python.arguments import ADDRESS, Arguments
-from coclpy.python.cuda_types import CudaType, DType, Pointer, Scalar, holds_pointers
+from coclpy.python.binding import Binding
+from coclpy.python.compiled import Compiled
+from coclpy.python.configuration import Configuration
+from coclpy.python.cuda_types import CudaType, Pointer, Scalar
 from coclpy.python.errors import ArgumentError
-from coclpy.python.launch import recorder
+from coclpy.python.launch import check_launch, describe_launch, wait_list
 from coclpy.python.packing import Packer
+from coclpy.python.sessions import this_thread
 
-_BOOLEANS: frozenset[type] = frozenset({bool, np.bool_})
-_INTEGERS: frozenset[type] = frozenset(
-    {int, bool, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
-)
-_REALS: frozenset[type] = _INTEGERS | {float, np.float16, np.float32, np.float64}
-_NUMBERS: dict[tuple[str, int], tuple[frozenset[type], struct.Struct]] = {
-    (kind, struct.calcsize(f"<{letter}")): (types, struct.Struct(f"<{letter}"))
-    for kind, letters, types in (
-        ("b", "?", _BOOLEANS),
-        ("i", "bhiq", _INTEGERS),
-        ("u", "BHIQ", _INTEGERS),
-        ("f", "efd", _REALS),
-    )
+Replay = Callable[[tuple[Any, ...]], bool]
+"""Launches on the arguments and returns True, or does nothing."""
+
+# The numbers that `struct` checks as we do, by NumPy's kind and their size.
+_LETTERS = {
+    (kind, struct.calcsize(f"<{letter}")): letter
+    for kind, letters in {"i": "bhiq", "u": "BHIQ", "f": "efd"}.items()
     for letter in letters
 }
-_OUT_OF_ORDER = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+_NUMBERS = (int, float, np.integer, np.floating)
 
 
-class _Value(NamedTuple):
-    position: int
-    types: frozenset[type] | None
-    """None where `pack` checks for itself."""
-    pack: Callable[[Any], bytes]
-    cell: int
-    """0 for a parameter that the kernel ignores, which is checked all the same."""
-
-
-class _Array(NamedTuple):
-    position: int
-    dtype: DType
-    element_size: int
-    align: int
-    is_written: bool
-    buffer_cell: int
-    address_cell: int
-    """0 without slabs."""
-    range_cell: int
-
-
-def record(arguments: Arguments, given: Sequence[Any]) -> Replay | None:
-    """A replay of the launch that ran on `given`, if it was simple enough."""
-    compiled, _, binding, *_ = arguments.call
-    if (
-        compiled.shares_addresses
-        or binding.must_wait
-        or arguments.plan.scratch_bytes
-        or ArgumentKind.REPORT in compiled.argument_kinds
-    ):
+def record(
+    compiled: Compiled,
+    shape: Configuration,
+    binding: Binding,
+    queue: cl.CommandQueue,
+    sample: tuple[Any, ...],
+) -> Replay | None:
+    """A replay of the launch that ran on `sample`, if it was simple enough."""
+    if compiled.shares_addresses or compiled.reports or binding.must_wait or binding.objects:
         return None
-    if slabs := arguments.slabs:
-        has_one_each = len(slabs.arguments) == len([*filter(None, arguments.places)])
-        if compiled.kernel.takes_addresses or not has_one_each:
-            return None
-    replay = Replay(arguments)
-    types = [parameter._layout for parameter in compiled.signature.parameters]
-    added = (replay.add(arguments, n, types[n], value) for n, value in enumerate(given))
-    return replay if all(added) else None
-
-
-def _packer(cuda_type: CudaType) -> tuple[frozenset[type] | None, Callable[[Any], bytes]]:
-    if isinstance(cuda_type, Scalar) and (cuda_type.kind, cuda_type.size) in _NUMBERS:
-        types, layout = _NUMBERS[cuda_type.kind, cuda_type.size]
-        return types, layout.pack
-
-    def pack(value: object) -> bytes:
-        packer = Packer(cuda_type.size)
-        packer.put(cuda_type, value, 0, "")
-        return bytes(packer.data)
-
-    return None, pack
-
-
-class Replay:
-    """Holds OpenCL arguments as pyopencl takes them in bulk: in lists of index, value, index...
-
-    A cell is a value's place in its list. No array of the recorded launch is kept alive.
-    """
-
-    def __init__(self, arguments: Arguments) -> None:
-        compiled, configuration, _, session, queue = arguments.call
-        self._objects: list[Any] = []
-        self._bytes: list[Any] = []
-        self._cells: list[int] = []
-        for index, value in enumerate(arguments.values(0)):
-            values = self._bytes if isinstance(value, bytes) else self._objects
-            values += (index, value)
-            self._cells.append(len(values) - 1)
-        self._count = len(compiled.signature.parameters)
-        self._values: list[_Value] = []
-        self._arrays: list[_Array] = []
-        self._nulls: list[int] = []
-        kinds = (ArgumentKind.VARIABLE, ArgumentKind.HEAP, ArgumentKind.LOCKS)
-        self._hidden = [place for kind in kinds for place in arguments.places_of(kind)]
-        self._are_distinct = arguments.are_distinct
-        self._session = session
-        self._queue = queue
-        self._stream = configuration.stream
-        self._is_in_order = not queue.properties & _OUT_OF_ORDER
-        self._kernel = arguments.built.kernel
-        self._sizes = arguments.plan.global_size(configuration.grid), arguments.plan.local_size
-        self._last: list[cl.Event] = []
-
-    def add(self, arguments: Arguments, position: int, cuda_type: CudaType, value: Any) -> bool:
-        """Notes how to pass one parameter. False if a replay cannot."""
-        is_pointer = isinstance(cuda_type, Pointer)
-        wanted = KernelArgument(
-            ArgumentKind.POINTER if is_pointer else ArgumentKind.VALUE, position
-        )
-        listed = arguments.plan.form.arguments
-        index = listed.index(wanted) if wanted in listed else None
-        if not holds_pointers(cuda_type):
-            cell = 0 if index is None else self._cells[index]
-            self._values.append(_Value(position, *_packer(cuda_type), cell))
-        elif is_pointer and value is None:
-            self._nulls.append(position)
-        elif isinstance(cuda_type, Pointer) and isinstance(value, Array) and value.size:
-            if index is None:
-                return False
-            target = cuda_type.target
+    layout, end, arrays, converted = "<", 0, [], []
+    for position, (value, place) in enumerate(zip(sample, compiled.kernel.parameters, strict=True)):
+        wanted = compiled.signature.parameters[position]._layout
+        key = (wanted.kind, wanted.size) if isinstance(wanted, Scalar) else None
+        if isinstance(wanted, Pointer) and value is not None:
+            if not isinstance(value, Array):
+                return None
+            letter, target = "Q", wanted.target
             sizes = (target.size or 1, target.align) if target else (1, 1)
-            cells = self._array_cells(arguments, index, value)
-            self._objects[cells[0]] = None
-            self._arrays.append(
-                _Array(position, value.dtype, *sizes, not cuda_type.is_const, *cells)
-            )
+            arrays.append((position, value.dtype, *sizes, not wanted.is_const))
+        elif key in _LETTERS and isinstance(value, _NUMBERS):
+            letter = _LETTERS[key]
         else:
-            return False
-        return True
+            letter = f"{place.size}s"
+            converted.append((position, functools.partial(_pack, wanted)))
+        layout += f"{place.offset - end}x{letter}"
+        end = place.offset + place.size
 
-    def _array_cells(self, arguments: Arguments, index: int, array: Array) -> tuple[int, int, int]:
-        if not arguments.slabs:
-            return self._cells[index], 0, 0
-        slab = [buffer for buffer, _ in arguments.slabs.arguments].index(array.base_data)
-        first = len(arguments.places) + 2 * slab
-        return self._cells[first], self._cells[index], self._cells[first + 1]
+    # What follows keeps no array of the sample alive, and reads only local names, for speed.
+    types, pack, stream = tuple(map(type, sample)), struct.Struct(layout).pack, shape.stream
+    lane = sessions.lane_of(queue)
+    session, lock = lane.session, lane.session.launch_lock
+    variables = [(place.region, place.events) for place in compiled.variables(session)]
+    described, launch = describe_launch(compiled, shape, lane), native.library().coclpyLaunch
+    event_at, first = cl.Event.from_int_ptr, arrays[0][0] if arrays else None
 
-    def run(self, given: Sequence[Any]) -> bool:
-        """Launches and returns True, or does nothing."""
-        if len(given) != self._count:
+    def replay(given: tuple[Any, ...]) -> bool:
+        if tuple(map(type, given)) != types or lane.capture or this_thread.timed is not None:
             return False
-        objects, values = self._objects.copy(), self._bytes.copy()
+        if stream is None:
+            if this_thread.streams:
+                chosen = this_thread.streams[0]
+            else:
+                chosen = sessions.default_stream() if first is None else given[first].queue
+            if chosen is not queue:
+                return False
+        values, event_lists = [*given], []
         try:
-            for position, types, pack, cell in self._values:
-                if types and type(given[position]) not in types:
+            for position, dtype, size, align, is_written in arrays:
+                array = given[position]
+                region, offset = array.base_data.coclpy_region, array.offset
+                if region.session is not session:
+                    if region.context != session.context_id:
+                        return False
+                    region.address_in(session)
+                if (
+                    (array.dtype is not dtype and array.dtype != dtype)
+                    or not array.flags.c_contiguous
+                    or array.nbytes % size
+                    or offset % align
+                    or (is_written and region.is_read_only)
+                ):
                     return False
-                packed = pack(given[position])
-                if cell:
-                    values[cell] = packed
-            event_lists = self._put_arrays(given, objects, values)
+                values[position] = region.address + offset
+                event_lists.append(array.events)
+            for position, convert in converted:
+                values[position] = convert(given[position])
+            parameters = pack(*values)
         except (ArgumentError, AttributeError, OverflowError, struct.error):
             return False
-        if event_lists is None or not self._goes_to_same_queue(given):
-            return False
-        self._enqueue(objects, values, event_lists)
+        for region, events in variables:
+            if region.session is not session or region.events is not events:
+                return False
+            event_lists.append(events)
+        with lock:
+            last, after = lane.last, []
+            for events in event_lists:
+                if events != last:
+                    after += events
+            done = launch(described, parameters, wait_list(after) if after else None)
+            if not done:
+                check_launch(compiled)
+            last = lane.last = [event_at(done, False)]
+            for events in event_lists:
+                events[:] = last
         return True
 
-    def _put_arrays(
-        self, given: Sequence[Any], objects: list[Any], values: list[Any]
-    ) -> list[list[cl.Event]] | None:
-        """Gives the event lists of all the memory that the kernel uses."""
-        roots, event_lists = set(), []
-        for position, dtype, size, align, is_written, cell, address, extent in self._arrays:
-            array = given[position]
-            buffer = objects[cell] = array.base_data
-            region = buffer.coclpy_region
-            if (
-                array.dtype != dtype
-                or array.nbytes % size
-                or not array.flags.c_contiguous
-                or region.context != self._session.context_id
-                or (is_written and region.is_read_only)
-                or (array.offset % align if address else array.offset)
-            ):
-                return None
-            if address:
-                values[address] = ADDRESS.pack((region.address or region.start()) + array.offset)
-                values[extent] = region.slab_range
-            roots.add(region.root)
-            event_lists.append(array.events)
-        for position in self._nulls:
-            if given[position] is not None:
-                return None
-        for place in self._hidden:
-            if place.events is not place.region.events:
-                return None  # A variable has moved to another context.
-            event_lists.append(place.events)
-        return event_lists if self._are_distinct == (len(roots) == len(self._arrays)) else None
+    return replay
 
-    def _goes_to_same_queue(self, given: Sequence[Any]) -> bool:
-        if named := sessions.named_stream(self._stream):
-            return named is self._queue
-        queue = given[self._arrays[0].position].queue if self._arrays else sessions.default_stream()
-        return queue is self._queue
 
-    def _enqueue(
-        self, objects: list[Any], values: list[Any], event_lists: list[list[cl.Event]]
-    ) -> None:
-        kernel, queue = self._kernel, self._queue
-        with self._session.launch_lock:
-            after: list[cl.Event] = []
-            for events in event_lists:
-                if events != self._last:
-                    after += events
-            kernel._set_arg_multi(tuple(objects))
-            kernel._set_arg_buf_multi(tuple(values))
-            done = [cl.enqueue_nd_range_kernel(queue, kernel, *self._sizes, None, after or None)]
-            for events in event_lists:
-                events[:] = done
-            if self._is_in_order:
-                self._last = done
-        queue.flush()
-        if recorder.events is not None:
-            recorder.events += done
+def _pack(wanted: CudaType, value: object) -> bytes:
+    packer = Packer(wanted.size)
+    packer.put(wanted, value, 0, "")
+    if packer.objects:
+        raise ArgumentError("a texture needs the checks of a whole launch")
+    return bytes(packer.data)

@@ -1,21 +1,25 @@
-"""What launches share in one OpenCL context, and which queue they go to by default."""
+"""The runtime's handles for pyopencl's contexts and queues, and where work goes by default."""
 
 from __future__ import annotations
 
+import ctypes
 import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.devices import Driver, choose_device, describe_device
-from coclpy.devices.embedded import provide_linker
-from coclpy.devices.pocl_target import name_unknown_processor
-from coclpy.python import reports
-from coclpy.python.memory import Place, new_buffer, upload
-from coclpy.python.programs import ProgramCache
+from coclpy import native
+from coclpy.devices import choose_device
+from coclpy.python.errors import ArgumentError
 
-HEAP_BYTES = 8 << 20
-LOCK_BYTES = 4096
+if TYPE_CHECKING:
+    from coclpy.python.graphs import Capture
+
+_OUT_OF_ORDER = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
 
 _lock = threading.RLock()
 _sessions: dict[tuple[int, int], Session] = {}
@@ -23,18 +27,14 @@ _own_contexts: dict[cl.Device, cl.Context] = {}
 _default: cl.CommandQueue | None = None
 
 
-class _Entered(threading.local):
-    """The streams whose `with` blocks this thread is in, innermost first."""
-
+class _ThisThread(threading.local):
     streams: tuple[cl.CommandQueue, ...] = ()
+    """The streams whose `with` blocks it is in, innermost first."""
+    timed: list[tuple[cl.Event, cl.Event]] | None = None
+    """The first and the last command of each launch, while `benchmark` runs."""
 
 
-entered = _Entered()
-
-
-def named_stream(stream: cl.CommandQueue | None) -> cl.CommandQueue | None:
-    """The stream that the user chose, in the call or by a `with` block."""
-    return stream or (entered.streams[0] if entered.streams else None)
+this_thread = _ThisThread()
 
 
 class Session:
@@ -43,41 +43,44 @@ class Session:
     def __init__(self, context: cl.Context, device: cl.Device) -> None:
         self.context = context
         self.context_id: int = context.int_ptr
-        self.capabilities = describe_device(device)
-        if self.capabilities.driver is Driver.POCL:
-            provide_linker()
-            name_unknown_processor(device)
+        handles = device.platform.int_ptr, device.int_ptr, context.int_ptr
+        self.ordinal: int = native.make(ctypes.c_int, "coclpyAdoptContext", *handles)
         self.queue = cl.CommandQueue(context, device, cl.command_queue_properties.PROFILING_ENABLE)
-        self.programs = ProgramCache(self.queue, self.capabilities)
-        self.launch_lock = threading.RLock()
-        """Held from setting a kernel's arguments until its event is in its arrays' lists."""
+        self.launch_lock = threading.Lock()
+        """Held from reading the events of a launch's arrays until its own has replaced them."""
         self.report_lock = threading.Lock()
-        """Held by the one launch that is using the report buffer, until it has been read."""
-        self._buffers: dict[str, Place] = {}
+        """Held by the one launch that may print or fail an assert, until it has been heard."""
+        self.captures: weakref.WeakSet[Capture] = weakref.WeakSet()
 
-    def report(self) -> Place:
-        return self._buffer("report", reports.BUFFER_BYTES, reports.EMPTY_HEADER)
+    @contextmanager
+    def as_current(self) -> Iterator[None]:
+        """Makes it the device of CUDA's calls that name no stream."""
+        before = native.library().coclpySwapDevice(self.ordinal)
+        try:
+            yield
+        finally:
+            native.library().coclpySwapDevice(before)
 
-    def heap(self) -> Place:
-        heap = self._buffer("heap", HEAP_BYTES, HEAP_BYTES.to_bytes(8, "little"))
-        heap.publish()
-        return heap
 
-    def locks(self) -> Place:
-        return self._buffer("locks", LOCK_BYTES)
+class Lane:
+    """The runtime's stream over a queue. It lives on the queue's object, and so dies with it."""
 
-    def _buffer(self, name: str, size: int, start: bytes = b"") -> Place:
-        """A buffer that lasts as long as the session: `start`, and then zeros."""
-        with self.launch_lock:
-            if name not in self._buffers:
-                self._buffers[name] = upload(self.queue, start.ljust(size, b"\0"))
-            return self._buffers[name]
+    def __init__(self, queue: cl.CommandQueue) -> None:
+        self.session = _session(queue.context, queue.device)
+        details = self.session.ordinal, queue.int_ptr, bool(queue.properties & _OUT_OF_ORDER)
+        self.handle: int = native.make(ctypes.c_void_p, "coclpyAdoptQueue", *details)
+        self.capture: Capture | None = None
+        self.last: list[cl.Event] = []
+        """The event of its latest launch, which the next need not wait for."""
+        native.release_with(self, "cudaStreamDestroy", self.handle)
 
-    def scratch(self, size: int) -> Place:
-        with self.launch_lock:
-            if "scratch" not in self._buffers or self._buffers["scratch"].region.size < size:
-                self._buffers["scratch"] = Place.of(new_buffer(self.context, size))
-            return self._buffers["scratch"]
+
+def lane_of(queue: Any) -> Lane:
+    with _lock:
+        if not hasattr(queue, "coclpy_lane"):
+            queue.coclpy_lane = Lane(queue)
+        lane: Lane = queue.coclpy_lane
+        return lane
 
 
 def _session(context: cl.Context, device: cl.Device) -> Session:
@@ -89,7 +92,22 @@ def _session(context: cl.Context, device: cl.Device) -> Session:
 
 
 def session_of(queue: cl.CommandQueue) -> Session:
-    return _session(queue.context, queue.device)
+    return lane_of(queue).session
+
+
+def is_capturing(queue: cl.CommandQueue | None) -> bool:
+    return queue is not None and lane_of(queue).capture is not None
+
+
+def refuse_capture(queue: cl.CommandQueue | None, what: str) -> None:
+    """Work for the host would be done now, and not at each launch of the graph."""
+    if is_capturing(queue) or is_capturing(named_stream(None)):
+        raise ArgumentError(f"{what} cannot be captured in a graph; do it before or after")
+
+
+def named_stream(stream: cl.CommandQueue | None) -> cl.CommandQueue | None:
+    """The stream that the user chose, in the call or by a `with` block."""
+    return stream or (this_thread.streams[0] if this_thread.streams else None)
 
 
 def queue_of(array: Array) -> cl.CommandQueue:
@@ -111,10 +129,6 @@ def queue_for(array: Array, stream: cl.CommandQueue | None = None) -> cl.Command
     return named if named and named.context == array.context else queue_of(array)
 
 
-def default_session() -> Session:
-    return session_of(default_stream())
-
-
 def default_stream() -> cl.CommandQueue:
     """The pyopencl queue of launches and arrays that name no other."""
     if _default is None:
@@ -134,6 +148,7 @@ def set_device(device: int | str | cl.Device | cl.CommandQueue | None) -> None:
     global _default
     with _lock:
         if isinstance(device, cl.CommandQueue):
+            lane_of(device)
             _default = device
             return
         if isinstance(device, cl.Device):

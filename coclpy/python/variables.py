@@ -33,7 +33,7 @@ class Storage:
         self._session: Session | None = None
 
     def session(self) -> Session:
-        return self._session or sessions.default_session()
+        return self._session or sessions.session_of(sessions.default_stream())
 
     def place(self, session: Session) -> Place:
         with _lock:
@@ -66,16 +66,15 @@ class Storage:
         self.current = Place.of(new_buffer(session.context, self.variable.size))
         data = bytearray(self.variable.initial.ljust(self.variable.size, b"\0"))
         for relocation, target in zip(self.variable.relocations, self.targets, strict=True):
-            place = target.place(session)
-            place.publish()
-            address = place.address() + relocation.addend
+            address = target.place(session).publish(session) + relocation.addend
             data[relocation.offset : relocation.offset + 8] = address.to_bytes(8, "little")
         self.write(data)
 
     def _move(self, old: Place, session: Session) -> None:
         new = upload(session.queue, self.read())
         old.region.move_to(new.buffer)
-        old.region.events = []
+        old.region.events.clear()
+        old.region.address_in(session)
         self._session, self.current = session, Place.of(new.buffer)
         for target in self.targets:
             target.place(session)
@@ -106,20 +105,23 @@ class Variable:
 
     def get(self) -> Any:
         """A NumPy copy of the value, once the kernels that use it have finished."""
+        sessions.refuse_capture(None, "reading a variable")
         return np.frombuffer(self._storage.read(), self.dtype).reshape(self.shape)[()]
 
     def set(self, value: object) -> None:
         """Writes the value, checked like an argument. A pointer takes a device array."""
         label = f"variable '{self._declared.name}'"
+        sessions.refuse_capture(None, "writing a variable")
         if self._declared.is_const:
             raise ArgumentError(f"{label} is const")
-        packer = Packer(self.nbytes)
-        packer.put(self._declared.type, _flattened(self._declared.type, value), 0, label)
+        cuda_type, value = _as_copied(self._declared.type, value)
+        packer = Packer(cuda_type.size)
+        packer.put(cuda_type, value, 0, label)
         for slot in packer.slots:
             address = self._address(slot)
             packer.data[slot.offset : slot.offset + 8] = address.to_bytes(8, "little")
         self._storage.write(packer.data)
-        self._held = [slot.value for slot in packer.slots]
+        self._held = [*packer.objects, *(slot.value for slot in packer.slots)]
 
     def _address(self, slot: PointerSlot) -> int:
         if not isinstance(slot.value, Array):
@@ -137,13 +139,14 @@ class Variable:
         return f"<coclpy variable {self._declared.type.name} {self._declared.name}>"
 
 
-def _flattened(cuda_type: CudaType, value: object) -> object:
-    """Lets a flat array fill an array of any rank, as a copy to the symbol does in CUDA."""
-    if isinstance(cuda_type, FixedArray) and isinstance(innermost(cuda_type), Scalar):
-        shape = cuda_type.dtype.shape
-        if isinstance(value, np.ndarray) and value.shape == (np.prod(shape),):
-            return value.reshape(shape)
-    return value
+def _as_copied(cuda_type: CudaType, value: Any) -> tuple[CudaType, object]:
+    """Lets a NumPy array of any shape fill the start of an array, as a copy to the symbol does."""
+    element = innermost(cuda_type)
+    if isinstance(cuda_type, FixedArray) and isinstance(value, np.ndarray) and value.ndim:
+        is_elementwise = isinstance(element, Scalar) or value.dtype.names is not None
+        if is_elementwise and value.size * element.size <= cuda_type.size:
+            return FixedArray(element, value.size), value.ravel()
+    return cuda_type, value
 
 
 def address_of(array: Array) -> int:
@@ -154,7 +157,4 @@ def address_of(array: Array) -> int:
     if not isinstance(array, Array) or isinstance(array.base_data, cl.SVMPointer):
         raise ArgumentError(f"address_of takes a pyopencl array on a buffer; got {describe(array)}")
     place = device_place(array, {})
-    if place is None:
-        return 0
-    place.publish()
-    return place.address()
+    return place.publish(sessions.session_of(sessions.queue_of(array))) if place else 0

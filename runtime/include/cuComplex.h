@@ -7,8 +7,14 @@
 #include "host_defines.h"
 #include "vector_types.h"
 
+#ifdef __COCLPY_CUCOMPLEX_IS_CUPYS
+#include "cupy/complex.cuh"
+typedef complex<float> cuFloatComplex;
+typedef complex<double> cuDoubleComplex;
+#else
 typedef float2 cuFloatComplex;
 typedef double2 cuDoubleComplex;
+#endif
 typedef cuFloatComplex cuComplex;
 
 #define COCLPY_COMPLEX_FUNCTION __host__ __device__ static __inline__

@@ -104,8 +104,7 @@ void read_features(Capabilities& device) {
                          1);
   const bool has_own_fences = device.dialect == Dialect::Ptx || device.dialect == Dialect::Amdgcn;
   device.has_scoped_atomics =
-      device.is_gpu && !has_own_fences &&
-      contains(query_text(device.api.GetDeviceInfo, device.id, cl::kDeviceVersion), "OpenCL 3.");
+      device.is_gpu && !has_own_fences && contains(device.device_version, "OpenCL 3.");
   device.memory = best_memory_model(device, extensions);
   const bool may_have_warps = device.is_gpu && device.dialect != Dialect::Plain;
   device.warps = may_have_warps ? WarpMode::Native : WarpMode::Local;
@@ -133,11 +132,13 @@ void apply_settings(Capabilities& device) {
 
 }  // namespace
 
-std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform) {
+std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform,
+                                           cl::Device only) {
   cl::Uint count = 0;
   if (api.GetDeviceIDs(platform, cl::kTypeAll, 0, nullptr, &count) != cl::kSuccess) return {};
   std::vector<cl::Device> ids(count);
   if (api.GetDeviceIDs(platform, cl::kTypeAll, count, ids.data(), nullptr)) return {};
+  if (only) ids = {only};
 
   std::vector<Capabilities> devices;
   for (size_t place = 0; place < ids.size(); ++place) {
@@ -150,6 +151,7 @@ std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform plat
         !query_device<cl::Uint>(device, cl::kDeviceCompilerAvailable))
       continue;
     device.name = query_text(api.GetDeviceInfo, device.id, cl::kDeviceName);
+    device.device_version = query_text(api.GetDeviceInfo, device.id, cl::kDeviceVersion);
     device.driver_version = query_text(api.GetDeviceInfo, device.id, cl::kDriverVersion);
     device.platform_name = query_text(api.GetPlatformInfo, platform, cl::kPlatformName);
     device.platform_version = query_text(api.GetPlatformInfo, platform, cl::kPlatformVersion);

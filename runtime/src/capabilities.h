@@ -22,7 +22,7 @@ struct Capabilities : Abilities {
   cl::Platform platform;
   cl::Device id;
   size_t place_in_platform;
-  std::string name, platform_name, platform_version, driver_version;
+  std::string name, platform_name, platform_version, device_version, driver_version;
   bool is_embedded, is_cpu, is_gpu, shares_host_memory, corrects_errors;
 
   size_t compute_units, clock_megahertz;
@@ -40,7 +40,10 @@ struct Capabilities : Abilities {
 };
 
 // The usable devices of a platform, with COCLPY_LIMITS, COCLPY_WARPS and COCLPY_MEMORY applied.
-std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform);
+std::vector<Capabilities> describe_devices(const cl::Api& api, cl::Platform platform,
+                                           cl::Device only = nullptr);
+// A device that other OpenCL code found.
+Capabilities describe_adopted(cl::Platform platform, cl::Device id);
 
 void name_unknown_processor(const Capabilities& device);
 
@@ -49,6 +52,11 @@ std::string device_options(const Capabilities& device);
 
 bool computes_f64_as_f32(const Capabilities& device);
 
+// Every device, best first. These three fail where there is none to give.
+std::vector<Capabilities> ranked_devices(bool only_the_best_matters);
+// The best that an index or a part of a name means, and those of its kind.
+std::vector<Capabilities> matching_devices(const std::vector<Capabilities>& devices,
+                                           const std::string& wanted, const char* origin);
 // The devices that CUDA calls see, in the order of their ordinals.
 std::vector<Capabilities> visible_devices();
 

@@ -44,7 +44,8 @@ Address allocate_zeros(Device& device, size_t size, std::string_view start = {})
 
 }  // namespace
 
-ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.api) {
+ContextOwner::ContextOwner(const Capabilities& capabilities, Adoption* adoption)
+    : api(capabilities.api), adoption(adoption) {
   if (capabilities.is_refused)
     fail(cudaErrorDevicesUnavailable,
          "results on %s can differ from CUDA's: %s. Choose another device with COCLPY_DEVICE, or "
@@ -53,6 +54,10 @@ ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.
   if (!capabilities.has_own_linker && !os::provide_linker())
     fail(cudaErrorDevicesUnavailable, "the driver of %s needs the linker ld; install gcc",
          capabilities.name.c_str());
+  if (adoption) {
+    check(api.RetainContext(context = adoption->context), "share a context");
+    return;
+  }
   constexpr intptr_t kContextPlatform = 0x1084;
   const intptr_t properties[] = {kContextPlatform, intptr_t(capabilities.platform), 0};
   cl::Status status;
@@ -62,8 +67,8 @@ ContextOwner::ContextOwner(const Capabilities& capabilities) : api(capabilities.
          capabilities.name.c_str(), status);
 }
 
-Device::Device(const Capabilities& capabilities, int ordinal)
-    : ContextOwner(capabilities),
+Device::Device(const Capabilities& capabilities, int ordinal, Adoption* adoption)
+    : ContextOwner(capabilities, adoption),
       capabilities(capabilities),
       ordinal(ordinal),
       reaches_host_memory(runs_in_host_memory(*this, capabilities)),

@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "capabilities.h"
-#include "memory.h"
+#include "adoption.h"
 #include "program.h"
 #include "reports.h"
 #include "stream.h"
@@ -27,15 +26,16 @@ struct PendingFree {
 
 // Releases the context after the members of `Device` that depend on it.
 struct ContextOwner : Uncopyable {
-  explicit ContextOwner(const Capabilities& capabilities);
+  ContextOwner(const Capabilities& capabilities, Adoption* adoption);
   ~ContextOwner() { api.ReleaseContext(context); }
 
   const cl::Api& api;
   cl::Context context;
+  Adoption* const adoption;  // Null unless other OpenCL code made the context.
 };
 
 struct Device : ContextOwner {
-  Device(const Capabilities& capabilities, int ordinal);
+  Device(const Capabilities& capabilities, int ordinal, Adoption* adoption = nullptr);
   ~Device();
 
   Stream& default_stream() { return *streams.front(); }

@@ -166,35 +166,54 @@ DeviceList apply_cuda_visibility(const DeviceList& devices) {
     visible.push_back(devices[std::stoul(std::string(entry))]);
     rest.remove_prefix(std::min(entry.size() + 1, rest.size()));
   }
-  if (visible.empty()) notice("CUDA_VISIBLE_DEVICES='%s' hides every device", variable);
+  if (visible.empty())
+    fail(cudaErrorNoDevice, "CUDA_VISIBLE_DEVICES='%s' hides every device", variable);
   return visible;
 }
 
 }  // namespace
 
-std::vector<Capabilities> visible_devices() {
-  const std::string wanted(os::preloaded_opencl() ? "" : setting("COCLPY_DEVICE"));
+Capabilities describe_adopted(cl::Platform platform, cl::Device id) {
+  void* tool = os::preloaded_opencl();
+  const cl::Api api = tool ? api_by_name(tool) : api_by_table(platform);
+  const DeviceList found = describe_devices(api, platform, id);
+  if (found.empty()) fail(cudaErrorNoDevice, "the device is not available, or has no compiler");
+  name_unknown_processor(found[0]);
+  return found[0];
+}
+
+DeviceList ranked_devices(bool only_the_best_matters) {
   DeviceList devices;
-  os::start_drivers([&] { devices = all_devices(wanted.empty()); });
-  if (devices.empty()) {
-    notice(
-        "no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU: "
-        "`pip install pocl-binary-distribution` and rebuild, or `apt install pocl-opencl-icd`");
-    return {};
-  }
+  os::start_drivers([&] { devices = all_devices(only_the_best_matters); });
+  if (devices.empty())
+    fail(cudaErrorNoDevice,
+         "no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU: "
+         "`pip install pocl-binary-distribution` and rebuild, or `apt install pocl-opencl-icd`");
   sort_best_first(devices);
+  return devices;
+}
+
+DeviceList matching_devices(const DeviceList& devices, const std::string& wanted,
+                            const char* origin) {
   const DeviceList chosen = choose(devices, wanted);
-  for (const Capabilities& device : devices)
-    if (wanted.empty() && device.is_gpu && device.is_refused && !chosen[0].is_gpu)
-      notice("%s is passed over, since %s. COCLPY_INEXACT=allow uses it all the same",
-             device.name.c_str(), driver_faults(device).c_str());
-  if (!chosen.empty()) return apply_cuda_visibility(chosen);
+  if (!chosen.empty()) return chosen;
   std::string listed;
   for (size_t index = 0; index < devices.size(); ++index)
     listed += "\n  " + std::to_string(index) + ": " + devices[index].name + " (" +
               devices[index].platform_name + ")";
-  notice("COCLPY_DEVICE='%s' matches none of these devices:%s", wanted.c_str(), listed.c_str());
-  return {};
+  fail(cudaErrorNoDevice, "%s'%s' matches none of these devices:%s", origin, wanted.c_str(),
+       listed.c_str());
+}
+
+DeviceList visible_devices() {
+  const std::string wanted(os::preloaded_opencl() ? "" : setting("COCLPY_DEVICE"));
+  const DeviceList devices = ranked_devices(wanted.empty());
+  const DeviceList chosen = matching_devices(devices, wanted, "COCLPY_DEVICE=");
+  for (const Capabilities& device : devices)
+    if (wanted.empty() && device.is_gpu && device.is_refused && !chosen[0].is_gpu)
+      notice("%s is passed over, since %s. COCLPY_INEXACT=allow uses it all the same",
+             device.name.c_str(), driver_faults(device).c_str());
+  return apply_cuda_visibility(chosen);
 }
 
 }  // namespace coclpy

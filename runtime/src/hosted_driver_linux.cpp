@@ -1,15 +1,20 @@
 // Keeps a driver that compiles and runs kernels inside this process from changing how it behaves.
 #include <dlfcn.h>
+#include <glob.h>
 #include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "system.h"
+
+// The path of the zig that was installed with coclpy, set when the program is linked.
+extern "C" const char* coclpy_embedded_zig;
 
 namespace coclpy::os {
 namespace {
@@ -112,6 +117,36 @@ bool has_linker_on(std::string_view folders) {
   return false;
 }
 
+bool exists(const char* pattern) {
+  glob_t found;
+  const bool has_any = glob(pattern, GLOB_BRACE, nullptr, &found) == 0;
+  globfree(&found);
+  return has_any;
+}
+
+// An `ld` that runs zig's, and its folder, or nothing. It drops -lgcc and -lc, since a kernel's
+// few calls into them are resolved from the process that loads it.
+std::string write_linker_script() {
+  if (access(coclpy_embedded_zig, X_OK) != 0) return "";
+  std::string script =
+      "#!/bin/sh\nfor word; do\n  shift\n"
+      "  case $word in -l*) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\nexec '";
+  for (const char* letter = coclpy_embedded_zig; *letter; ++letter)
+    script += *letter == '\'' ? "'\\''" : std::string(1, *letter);
+  script += "' ld.lld \"$@\"\n";
+  const std::string caches = user_cache_folder();
+  for (std::string folder : {caches.empty() ? "" : caches + "/coclpy", private_temporary_folder()}) {
+    if (folder.empty() || !make_private_folder(folder)) continue;
+    folder += "/linker-" + hexadecimal(hash_bytes(script));
+    const std::string path = folder + "/ld";
+    std::string found;
+    if (!make_private_folder(folder)) continue;
+    if (!(read_file(path, found) && found == script) && !replace_file(path, script)) continue;
+    if (chmod(path.c_str(), 0700) == 0 && has_linker_on(folder)) return folder;
+  }
+  return "";
+}
+
 }  // namespace
 
 void start_drivers(const std::function<void()>& start) {
@@ -142,9 +177,16 @@ void contain_driver() {
 
 bool provide_linker() {
   const std::string own(setting("COMPILER_PATH"));
-  if (has_linker_on(own) || has_linker_on(setting("PATH"))) return true;
-  set_setting("COMPILER_PATH", own + (own.empty() ? "" : ":") + "/usr/bin");
-  return has_linker_on("/usr/bin");
+  const bool is_found = has_linker_on(own) || has_linker_on(setting("PATH"));
+  const bool has_gcc =
+      exists("/usr/lib*/gcc/*/*/libgcc.a") && exists("/usr/{lib*,lib/*}/libc.so");
+  const bool is_usable = has_gcc && (is_found || has_linker_on("/usr/bin"));
+  // gcc reads the setting too, so it is changed only where there is no gcc to mislead.
+  std::string folder = is_usable ? "" : write_linker_script();
+  if (folder.empty() && is_found) return true;
+  if (folder.empty()) folder = "/usr/bin";
+  set_setting("COMPILER_PATH", folder + (own.empty() ? "" : ":") + own);
+  return has_linker_on(folder);
 }
 
 }  // namespace coclpy::os

@@ -9,6 +9,7 @@ namespace coclpy {
 
 KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan)
     : loan(stream),
+      reach(stream, launch.adopted),
       launch_(launch),
       kernel_(launch.function->kernel()),
       module_(*launch.function->module),
@@ -18,6 +19,8 @@ KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPla
       form_(*plan.variant.form),
       parameters_(launch.parameters) {
   resolve_addresses();
+  passes_buffers_ = !kernel_.follows_pointers && reach.is_direct(addresses_);
+  if (passes_buffers_) return;
   if (!device_.capabilities.has_addresses()) choose_slabs();
   open_windows();
   choose_pointer_passing();
@@ -84,16 +87,22 @@ void KernelArguments::choose_slabs() {
   bool needs_all = kernel_.follows_pointers;
   for (Address address : addresses_) {
     named.push_back(heap.find(address));
-    needs_all |= address && !named.back() && heap.slabs().size() < kMaxSlabArguments;
+    needs_all |= address && !named.back() && !device_.adoption &&
+                 heap.slabs().size() < kMaxSlabArguments;
   }
   for (const auto& slab : heap.slabs())
     if (slab->buffer() && (needs_all || std::count(named.begin(), named.end(), slab.get())))
       windows_.push_back(window_of(*slab));
+  for (const Window& window : reach.open_windows(addresses_, kernel_.follows_pointers, room()))
+    windows_.push_back(window);
+}
+
+size_t KernelArguments::room() const {
+  return kMaxSlabArguments - std::min(windows_.size(), kMaxSlabArguments);
 }
 
 void KernelArguments::open_windows() {
-  const size_t room = kMaxSlabArguments - std::min(windows_.size(), kMaxSlabArguments);
-  for (const Window& window : loan.open_windows(room)) windows_.push_back(window);
+  for (const Window& window : loan.open_windows(room())) windows_.push_back(window);
   if (windows_.size() > kMaxSlabArguments)
     fail(cudaErrorLaunchOutOfResources,
          "kernel %s can reach memory in %zu buffers, and on %s it can be given %zu; free or "
@@ -126,6 +135,7 @@ bool KernelArguments::set(BuiltKernel& built) {
   if (device_.capabilities.has_addresses() &&
       (kernel_.follows_pointers || plan_.variant.has_raw_addresses))
     declare_slabs(built, device_);
+  reach.copy_in();
   return true;
 }
 
@@ -142,6 +152,9 @@ bool KernelArguments::set_argument(cl::Kernel kernel, size_t index) {
   } else if (index < 64 && plan_.variant.null_arguments >> index & 1) {
     const cl::Buffer null = nullptr;
     set_bytes(kernel, index, sizeof null, &null);
+  } else if (passes_buffers_) {
+    const cl::Buffer buffer = reach.buffer_at(addresses_[index]);
+    set_bytes(kernel, index, sizeof buffer, &buffer);
   } else if (passes_pointers()) {
     return device_.api.SetKernelArgSVMPointer(kernel, index, pointer_to(addresses_[index])) ==
            cl::kSuccess;

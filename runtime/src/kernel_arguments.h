@@ -18,6 +18,7 @@ class KernelArguments {
   void set_first_block(cl::Kernel kernel, uint32_t first_block);
 
   Loan loan;
+  Reach reach;
   bool is_reporting = false;
 
  private:
@@ -26,6 +27,7 @@ class KernelArguments {
   void resolve_addresses();
   void choose_pointer_passing();
   void choose_slabs();
+  size_t room() const;
   void open_windows();
   bool set_argument(cl::Kernel kernel, size_t index);
   void set_slab_arguments(cl::Kernel kernel);
@@ -41,6 +43,7 @@ class KernelArguments {
   const std::string& parameters_;
   std::vector<Address> addresses_;  // By argument.
   std::vector<Window> windows_;
+  bool passes_buffers_ = false;
   std::optional<size_t> launch_argument_;
 };
 

@@ -74,7 +74,10 @@ class Attempt {
     if (!arguments_.set(built)) return give_up_pointers();
     cl::Status status;
     arguments_.loan.run([&] { status = enqueue(built.kernel); });
-    if (status == cl::kSuccess) return built.has_run = true;
+    if (status == cl::kSuccess) {
+      arguments_.reach.copy_back();
+      return built.has_run = true;
+    }
     if (status == cl::kInvalidKernelArguments && arguments_.passes_pointers())
       return give_up_pointers();
     if (is_near_local_limit()) return give_up_local_memory(cudaErrorLaunchOutOfResources);
@@ -128,11 +131,15 @@ class Attempt {
     const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
                              groups.z * local[2]};
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
+    const bool is_watched = std::exchange(is_watched_, false);
     cl::Event event = nullptr;
     const cl::Status status = device_.api.EnqueueNDRangeKernel(
         stream_.queue(), kernel, 3, offset, global, local, 0, nullptr,
-        std::exchange(is_watched_, false) ? &event : nullptr);
-    if (event) device_.first_launches.emplace_back(device_.api, event);
+        is_watched || launch_.adopted.events ? &event : nullptr);
+    if (!event) return status;
+    const Marker marker(device_.api, event);
+    if (is_watched) device_.first_launches.push_back(marker);
+    if (launch_.adopted.events) launch_.adopted.events->push_back(marker);
     return status;
   }
 

@@ -32,6 +32,11 @@ class Slab : Uncopyable {
  public:
   // Null if there is no room. An exclusive slab is exactly one allocation.
   static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive);
+  // Stands for a buffer that other OpenCL code owns.
+  Slab(Device& device, cl::Buffer adopted, Address base, size_t size)
+      : Slab(device, Space::Device, size, true) {
+    this->base = base, buffer_ = adopted, is_adopted_ = true;
+  }
   ~Slab();
 
   Address take(size_t block_size);  // Zero if nothing fits.
@@ -59,6 +64,7 @@ class Slab : Uncopyable {
   void remove_gap(std::map<Address, size_t>::iterator gap);
 
   cl::Buffer buffer_ = nullptr;
+  bool is_adopted_ = false;
   size_t used_ = 0;
   std::map<Address, size_t> gaps_;
   std::map<std::pair<size_t, Address>, bool> gaps_by_length_;

@@ -143,6 +143,7 @@ const std::shared_ptr<Function>& find_function(const void* handle) {
 }
 
 Address variable_address(Device& device, const Module& module, size_t variable) {
+  if (device.adoption) return module.adopted_variables.at(variable);
   auto loaded = device.variables.find(module.id);
   if (loaded == device.variables.end())
     loaded = device.variables.emplace(module.id, load_variables(device, module)).first;

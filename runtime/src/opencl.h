@@ -67,6 +67,7 @@ enum : Uint {
   kProgramBuildLog = 0x1183,
   kKernelWorkGroupSize = 0x11B0,
   kKernelSvmPointers = 0x11B6,
+  kEventQueue = 0x11D0,
   kEventStatus = 0x11D3,
   kProfilingEnd = 0x1283,
   kKernelIndirectHostAccess = 0x4200,
@@ -104,8 +105,10 @@ enum : Bits {
   CALL(2, Status, GetDeviceIDs, Platform, Bits, Uint, Device*, Uint*)                             \
   CALL(3, Status, GetDeviceInfo, Device, COCLPY_QUERY)                                            \
   CALL(4, Context, CreateContext, const intptr_t*, Uint, const Device*, void*, void*, Status*)    \
+  CALL(6, Status, RetainContext, Context)                                                         \
   CALL(7, Status, ReleaseContext, Context)                                                        \
   CALL(9, Queue, CreateCommandQueue, Context, Device, Bits, Status*)                              \
+  CALL(10, Status, RetainCommandQueue, Queue)                                                     \
   CALL(11, Status, ReleaseCommandQueue, Queue)                                                    \
   CALL(14, Buffer, CreateBuffer, Context, Bits, size_t, void*, Status*)                           \
   CALL(18, Status, ReleaseMemObject, Buffer)                                                      \

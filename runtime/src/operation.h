@@ -28,6 +28,7 @@ struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
   std::shared_ptr<Function> function;
   LaunchShape shape;
   std::string parameters;
+  AdoptedUse adopted;
 };
 
 // Slices of rows of bytes.

@@ -16,13 +16,16 @@ struct RecordHeader {
   uint32_t size, stream;
 };
 
-void print_records(std::string_view records) {
+void print_records(std::string_view records, std::optional<Transcript>& kept) {
   RecordHeader header;
   while (records.size() >= sizeof header) {
     memcpy(&header, records.data(), sizeof header);
     if (header.size < sizeof header || header.size > records.size()) break;
     const std::string text = format_record(records.substr(0, header.size).substr(sizeof header));
-    fwrite(text.data(), 1, text.size(), header.stream == 2 ? stderr : stdout);
+    if (kept)
+      kept->texts[header.stream == 2] += text;
+    else
+      fwrite(text.data(), 1, text.size(), header.stream == 2 ? stderr : stdout);
     records.remove_prefix(header.size);
   }
   fflush(stdout);
@@ -71,14 +74,15 @@ void Reports::drain() {
     read_memory(device_, &header, buffer_, sizeof header);
     std::string records(std::min(header.claimed, capacity_), '\0');
     read_memory(device_, records.data(), buffer_ + sizeof header, records.size());
-    print_records(records);
+    print_records(records, kept);
     if (header.claimed > capacity_)
       notice(
           "some device printf output was lost; synchronise more often, or raise "
           "cudaLimitPrintfFifoSize from %u bytes",
           capacity_);
     if (header.claimed || header.error) clear(records.size());
-    if (device_.sticky_error == cudaSuccess) device_.sticky_error = cudaError_t(header.error);
+    cudaError_t& error = kept ? kept->error : device_.sticky_error;
+    if (error == cudaSuccess) error = cudaError_t(header.error);
   }
   device_.check_healthy();
 }

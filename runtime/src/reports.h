@@ -1,12 +1,20 @@
 // The buffer through which kernels print and raise errors. docs/launch-contract.md has its layout.
 #pragma once
 
+#include <optional>
+
 #include "stream.h"
 
 namespace COCLPY_INTERNAL coclpy {
 
 // Formats one record's payload as printf would.
 std::string format_record(std::string_view payload);
+
+// What kernels wrote to stdout and to stderr, and the first error that they raised.
+struct Transcript {
+  std::string texts[2];
+  cudaError_t error = cudaSuccess;
+};
 
 // Kernels that report run one at a time, which keeps their output in launch order, and means
 // that the buffer is safe to read once the last of them has ended.
@@ -28,6 +36,8 @@ class Reports : Uncopyable {
   void drain();
   // The same, but waits for such a kernel.
   void wait_and_drain();
+
+  std::optional<Transcript> kept;  // If set, reports go here, and no error sticks.
 
  private:
   Marker writer_end();

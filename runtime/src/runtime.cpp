@@ -68,7 +68,7 @@ cudaError_t discover() {
   state.devices.resize(state.capabilities.size());
   os::call_in_forked_children([] { runtime().is_forked = true; });
   atexit(begin_exit);
-  return state.capabilities.empty() ? cudaErrorNoDevice : cudaSuccess;
+  return cudaSuccess;
 }
 
 Stream& thread_stream(Device& device) {
@@ -94,14 +94,22 @@ Runtime& runtime() {
   return *found;
 }
 
+void start_discovery() {
+  if (!runtime().discovery) runtime().discovery = discover();
+}
+
 int device_count() {
   Runtime& state = runtime();
-  if (!state.discovery) state.discovery = discover();
+  start_discovery();
   require(*state.discovery == cudaSuccess, *state.discovery);
   return int(state.capabilities.size());
 }
 
 const Capabilities& capabilities_of(int ordinal) {
+  // An adopted device is known only to a thread that was put on it.
+  if (ordinal == this_thread().device && size_t(ordinal) < runtime().devices.size() &&
+      runtime().devices[ordinal])
+    return runtime().devices[ordinal]->capabilities;
   require(ordinal < device_count() && ordinal >= 0, cudaErrorInvalidDevice);
   return runtime().capabilities[ordinal];
 }

@@ -111,6 +111,7 @@ struct Runtime {
 Runtime& runtime();
 inline ThreadState& this_thread() { return runtime().thread_state(); }
 
+void start_discovery();
 int device_count();
 const Capabilities& capabilities_of(int ordinal);
 Device& open_device(int ordinal);

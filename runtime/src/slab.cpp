@@ -120,7 +120,7 @@ void Slab::acquire_zero_copy() {
 }
 
 Slab::~Slab() {
-  if (!base) return;
+  if (!base || is_adopted_) return;
   if (backing == Backing::ZeroCopy) {
     release_mapped(device, buffer_, pointer_to(base));
     return;

@@ -41,8 +41,17 @@ Stream::Stream(Device& device, unsigned flags)
   check(status, "create a queue");
 }
 
+Stream::Stream(Device& device, cl::Queue adopted, bool is_out_of_order)
+    : device(device),
+      flags(cudaStreamNonBlocking),
+      id(runtime().next_id++),
+      queue_(adopted),
+      is_out_of_order_(is_out_of_order) {
+  check(device.api.RetainCommandQueue(queue_), "share a queue");
+}
+
 Stream::~Stream() {
-  device.api.Finish(queue_);
+  if (completed_ < enqueued_) device.api.Finish(queue_);
   worker_.reset();
   last_marker_ = throttle_marker_ = {};
   device.api.ReleaseCommandQueue(queue_);
@@ -81,6 +90,7 @@ void Stream::end_operation() {
 }
 
 cl::Queue Stream::queue() {
+  if (is_out_of_order_) device.api.EnqueueBarrierWithWaitList(queue_, 0, nullptr, nullptr);
   ++enqueued_;
   return queue_;
 }

@@ -42,6 +42,8 @@ struct HostTask {
 class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
  public:
   Stream(Device& device, unsigned flags);
+  // Works in a queue that other OpenCL code made, and uses too.
+  Stream(Device& device, cl::Queue adopted, bool is_out_of_order);
   ~Stream();
 
   // Makes what comes next wait for the work that the default stream puts before it.
@@ -53,6 +55,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
 
   // The queue, for a command that the caller is about to enqueue.
   cl::Queue queue();
+  bool has_queue(cl::Queue queue) const { return queue == queue_; }
   void flush();
   // Completes when everything enqueued so far has.
   Marker mark();
@@ -101,6 +104,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   void completed_up_to(uint64_t count);
 
   cl::Queue queue_;
+  bool is_out_of_order_ = false;
   // Counts of commands.
   uint64_t enqueued_ = 0, flushed_ = 0, completed_ = 0, marked_ = 0, throttled_ = 0;
   Marker last_marker_, throttle_marker_;

@@ -10,12 +10,15 @@
 namespace coclpy {
 namespace {
 
-void write_notice(const char* format, va_list arguments) {
+thread_local std::string* explanation_place;
+
+void write_notice(const char* format, va_list arguments, std::string* instead = nullptr) {
   va_list again;
   va_copy(again, arguments);
   std::string line(vsnprintf(nullptr, 0, format, again), '\0');
   va_end(again);
   vsnprintf(line.data(), line.size() + 1, format, arguments);
+  if (instead) return instead->swap(line);
 
   // A launch that fails in a loop would otherwise bury the program's own output.
   static std::atomic<uint64_t> recent[256];
@@ -30,10 +33,12 @@ void fail(cudaError_t code) { throw Failure{code}; }
 void fail(cudaError_t code, const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  write_notice(format, arguments);
+  write_notice(format, arguments, explanation_place);
   va_end(arguments);
   fail(code);
 }
+
+void explain_failures_in(std::string* text) { explanation_place = text; }
 
 void notice(const char* format, ...) {
   va_list arguments;

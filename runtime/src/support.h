@@ -32,6 +32,9 @@ struct Failure {
 [[noreturn]] __attribute__((format(printf, 2, 3))) void fail(cudaError_t code, const char* format,
                                                              ...);
 
+// Sends this thread's explanations to `text` instead, or with null to stderr again.
+void explain_failures_in(std::string* text);
+
 // Writes a line to stderr, unless it repeats a recent one.
 __attribute__((format(printf, 1, 2))) void notice(const char* format, ...);
 

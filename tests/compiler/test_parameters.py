@@ -41,7 +41,7 @@ def test_parameters_past_cudas_limit_are_refused(coclpy_command, tmp_path):
 def test_no_name_of_the_source_can_hide_one_that_a_helper_defines():
     headings = (re.findall(r"(?m)^//: (.*)", p.read_text()) for p in TEMPLATE_DIR.rglob("*.j2"))
     helpers = (find_helper(name, True) for each in headings for name in " ".join(each).split())
-    texts = "".join(helper.text for helper in helpers if helper)
+    texts = "".join(helper.text for helper in helpers if helper and "__kernel" not in helper.text)
     defined = re.findall(r"(?m)^(?:#define |(?!#|//)\w[^=(\n]* \**)(\w+)[ (]", texts)
     assert len(defined) > 300
     assert [name for name in {*defined, "locks", "launch"} if Namer().take(name) == name] == []

@@ -79,3 +79,16 @@ def test_two_mpi_ranks_exchange_halos(build_cuda, run_command):
     }
     finished = run_command(["mpiexec", "-n", "2", program], env=open_mpi)
     assert finished.stdout == "2 ranks, 0 wrong cells: PASSED\n"
+
+
+def test_a_c_program_loads_the_runtime_by_name(toolkit, run_command, tmp_path):
+    run_command(["gcc", HERE / "programs" / "load_runtime.c", "-ldl", "-o", tmp_path / "load"])
+    names = f"libcudart.so.{TOOLKIT_VERSION[0]}", "libcuda.so.1"
+    finished = run_command([tmp_path / "load", *names], env={"LD_LIBRARY_PATH": f"{toolkit}/lib64"})
+    assert finished.stdout == "hello hello 1\n"
+
+
+def test_the_shared_runtime(run_cuda, build_cuda, run_command):
+    flags = SAMPLES / "vector_add.cu", "-cudart", "shared"
+    assert "PASSED" in run_cuda(*flags).stdout
+    assert "libcudart.so" in run_command(["ldd", build_cuda(*flags)]).stdout

@@ -59,3 +59,15 @@ def test_untranslatable_kernel_warns_and_fails_only_when_launched(coclpy_command
     assert finished.stdout == "1 0"
     assert "warning: launching bad" in finished.stderr
     assert "unused.cu:1" in finished.stderr
+
+
+def test_a_standard_template_that_the_host_needs_first(run_cuda):
+    source = """
+    #include <complex>
+    #include <cstdio>
+    using Z = std::complex<float>;
+    float on_host(Z z) { return std::__complex_abs(z); }
+    __global__ void length(Z z) { printf("%g", std::abs(z)); }
+    int main() { length<<<1, 1>>>({3, on_host({0, 4})}), cudaDeviceSynchronize(); }
+    """
+    assert run_cuda(source).stdout == "5"

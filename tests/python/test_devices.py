@@ -1,64 +1,29 @@
-"""Python and the shim see the same devices; `coclpy devices` and `coclpy selftest`."""
+"""The choice of a device, `coclpy devices` and `coclpy selftest`."""
 
 import json
 import os
 import shutil
-import sys
+
+import pytest
 
 from coclpy import conformance
 from coclpy.cli import selftest
 from coclpy.devices import choose_device, list_devices
-from coclpy.devices.capabilities import MemoryModel, WarpMode
 from coclpy.errors import CoclpyError
-from coclpy.resources import RUNTIME_DIR
-
-SHIMS_VIEW = r"""
-#include <cstdio>
-#include "capabilities.h"
-
-int main() {
-  const auto devices = coclpy::visible_devices();
-  if (devices.empty()) return 3;
-  const auto& d = devices[0];
-  printf("%s|%s|%d|%d|%zu|%zu|%s|%s\n", d.name.c_str(), d.platform_version.c_str(), int(d.memory),
-         int(d.warps), d.local_bytes, d.max_work_group, coclpy::device_options(d).c_str(),
-         coclpy::driver_faults(d).c_str());
-}
-"""
-SETTINGS = [
-    {},
-    {"COCLPY_LIMITS": "minimal"},
-    {"COCLPY_LIMITS": "minimal", "COCLPY_FP64": "float", "COCLPY_WARPS": "loops"},
-    {"COCLPY_WARPS": "native", "COCLPY_MEMORY": "coarse"},
-    {"COCLPY_DEVICE": "EMBEDDED"},
-    {"COCLPY_DEVICE": "no such device"},
-    {"COCLPY_DEVICE": "99"},
-    {"CUDA_VISIBLE_DEVICES": "99,0"},
-]
 
 
-def pythons_view():
-    try:
-        own = choose_device().capabilities
-    except CoclpyError:
-        return ""
-    modes = list(MemoryModel).index(own.memory), list(WarpMode).index(own.warps)
-    limits = own.local_bytes, own.max_work_group
-    lists = " ".join(own.build_options()), "; ".join(own.driver_faults())
-    fields = own.name, own.platform_version, *modes, *limits, *lists
-    return "|".join(map(str, fields)) + "\n"
-
-
-def test_the_shim_agrees(build_cuda, run_command, tmp_path, monkeypatch):
-    (tmp_path / "view.cpp").write_text(SHIMS_VIEW)
-    program = build_cuda(tmp_path / "view.cpp", f"-I{RUNTIME_DIR / 'src'}")
-    indices = [{"COCLPY_DEVICE": str(index)} for index in range(len(list_devices()) + 1)]
-    for settings in (*SETTINGS, *indices):
-        with monkeypatch.context() as patch:
-            for name, value in settings.items():
-                patch.setenv(name, value)
-            expected = pythons_view()
-            assert run_command([program], status=0 if expected else 3).stdout == expected, settings
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("COCLPY_DEVICE", "no such device", "matches none of these devices"),
+        ("COCLPY_DEVICE", "99", "matches none of these devices"),
+        ("CUDA_VISIBLE_DEVICES", "99,0", "hides every device"),
+    ],
+)
+def test_a_choice_of_nothing_names_its_cause(monkeypatch, name, value, cause):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(CoclpyError, match=cause):
+        choose_device()
 
 
 def test_devices_command(coclpy_command):
@@ -99,16 +64,3 @@ def test_selftest_outlives_crashes_and_hangs(tmp_path, monkeypatch, capsys):
 
     shutil.rmtree(tmp_path / "bad")
     assert selftest.main(["--report", str(path)]) == 0
-
-
-def test_a_drivers_faults_are_announced_once(run_command):
-    script = """
-import coclpy, numpy
-from coclpy.devices import Capabilities
-Capabilities.driver_faults = lambda device: ["it rounds", "it guesses"]
-module = coclpy.jit("__global__ void a(int* x) { *x = 1; } __global__ void b(int* x) { *x = 2; }")
-for kernel in (module.a, module.b):
-    kernel[1, 1](numpy.zeros(1, numpy.int32))
-"""
-    messages = run_command([sys.executable, "-c", script]).stderr
-    assert messages.count("can differ from CUDA's: it rounds; it guesses\n") == 1

@@ -21,8 +21,11 @@ extern "C" int cube_root(int cube) {{
 FORGET_THE_PROCESSOR = """
 import ctypes, sys, numpy, coclpy
 from coclpy.devices import choose_device
-from coclpy.devices.pocl_target import processor_field
-processor_field(choose_device().handle).value = b"generic"
+fields = (ctypes.c_char_p * 192).from_address(choose_device().int_ptr)
+words = ctypes.cast(fields, ctypes.POINTER(ctypes.c_void_p))
+in_library = lambda word: ctypes.CDLL(None).dladdr(ctypes.c_void_p(word), (ctypes.c_char * 32)())
+triple = next(at for at in range(192) if in_library(words[at]) and fields[at][:7] == b"x86_64-")
+fields[triple + 1] = b"generic"
 """
 
 

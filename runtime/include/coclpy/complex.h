@@ -13,8 +13,9 @@ namespace __coclpy_complex {
 template <class T>
 struct alignas(2 * sizeof(T)) complex {
   typedef T value_type;
-  // PyCUDA programs use these names.
-  T _M_re, _M_im;
+  // PyCUDA programs use the long names, and code for cuComplex the short ones.
+  union { T _M_re, x; };
+  union { T _M_im, y; };
 
   complex() = default;
   __COCLPY_COMPLEX constexpr complex(T re, T im = T()) : _M_re(re), _M_im(im) {}

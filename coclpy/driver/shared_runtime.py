@@ -1,0 +1,97 @@
+"""The runtime as shared libraries: libcoclpy.so, and libcudart and libcuda as names over it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from coclpy import cache, processes
+from coclpy.cache import Entry
+from coclpy.driver import shim
+from coclpy.driver.host_compiler import find_host_compiler, write_objects
+from coclpy.files import scratch_dir, write_output
+from coclpy.frontend import toolchain
+from coclpy.frontend.options import TOOLKIT_VERSION
+from coclpy.frontend.sources import c_string
+from coclpy.resources import RUNTIME_DIR
+
+CUDART, CUDA_DRIVER = f"libcudart.so.{TOOLKIT_VERSION[0]}", "libcuda.so.1"
+
+_CORE = "libcoclpy.so"
+_PREBUILT = shim.PREBUILT.with_name(_CORE)
+_EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nvtx*; local: *; };"
+_DRIVER_CALL = re.compile(r"cu[A-Z]")
+_JUMP = {"x86_64": "jmp {}@PLT", "aarch64": "b {}"}
+
+
+def core_library() -> Path:
+    """libcoclpy.so. A wheel has it; a checkout builds it, with ziglang if there is no g++."""
+    if _PREBUILT.exists():
+        return _PREBUILT
+
+    def make() -> Entry:
+        zig = str(toolchain.zig_dir() / "zig") if not toolchain.system_compiler() else ""
+        target = f"{toolchain.MACHINE}-linux-gnu.2.28"
+        compiler = [zig, "c++", "-target", target] if zig else [find_host_compiler()]
+        objects = shim.compile_units(compiler, shim.core_units())
+        text = "".join(f'const char *{symbol} = "";\n' for symbol in shim.installed_paths())
+        # A process may hold NVIDIA's runtime too, which our own calls must not reach.
+        flags = ["-Wl,-Bsymbolic", *shim.SYSTEM_LIBRARIES]
+        with scratch_dir() as scratch:
+            files = write_objects([entry.data for entry in objects], scratch)
+            linked = _link(compiler, _CORE, text, _EXPORTS, [*files, *flags])
+        return Entry(linked, inputs=shim.inputs_of(objects))
+
+    key = cache.make_key(shim.core_units(), cache.stamp([__file__, shim.__file__]))
+    return cache.kept_file(cache.build_dir() / _CORE, key, make)
+
+
+def cuda_library(name: str) -> Path:
+    """`CUDART` or `CUDA_DRIVER`, in the toolkit's lib64. Each call jumps to its twin in the core.
+
+    The two differ in their symbols' versions. This library also tells the core where coclpy is.
+    """
+    core, paths = core_library(), shim.installed_paths()
+
+    def make() -> Entry:
+        listing = processes.run(["nm", "-D", "--defined-only", str(core)]).check("nm").output
+        calls = re.findall(r" [TW] (\w+)", listing.decode())
+        own = [call for call in calls if bool(_DRIVER_CALL.match(call)) == (name == CUDA_DRIVER)]
+        lines = [f"asm({c_string(_jump(call))});" for call in own]
+        lines += [f"extern const char *{symbol};" for symbol in paths]
+        settings = "".join(f"{symbol} = {c_string(path)};" for symbol, path in paths.items())
+        lines.append(f"__attribute__((constructor)) static void locate(void) {{{settings}}}")
+        flags = [str(core), "-Xlinker", f"-rpath={core.parent}"]
+        exports = f"{name} {{ global: {'; '.join(own)}; local: *; }};"
+        return Entry(_link([find_host_compiler()], name, "\n".join(lines), exports, flags))
+
+    (cache.build_dir() / "lib64").mkdir(exist_ok=True)
+    key = cache.make_key(paths, cache.stamp([core, __file__]))
+    return cache.kept_file(cache.build_dir() / "lib64" / name, key, make)
+
+
+def _jump(call: str) -> str:
+    lines = ".text", f".symver core_{call}, {call}@COCLPY", f".globl {call}"
+    jump = _JUMP[toolchain.MACHINE].format(f"core_{call}")
+    return "\n".join((*lines, f".type {call}, %function", f"{call}: {jump}"))
+
+
+def _link(compiler: Sequence[str], name: str, text: str, exports: str, rest: list[str]) -> bytes:
+    """A shared library of some C `text` and the `rest`, with the version script `exports`."""
+    with scratch_dir() as scratch:
+        (scratch / "glue.c").write_text(text)
+        (scratch / "exports").write_text(exports)
+        command = [*compiler, "-shared", "-fPIC", "-o", str(scratch / name), f"-Wl,-soname,{name}"]
+        command += [f"-Wl,--version-script={scratch / 'exports'}", "-Wl,-z,nodelete", "-s"]
+        glue = ["-x", "c", str(scratch / "glue.c"), "-x", "none"]
+        processes.run([*command, *glue, *rest]).check(compiler[0])
+        return (scratch / name).read_bytes()
+
+
+def prebuild(package: str) -> None:
+    """Puts the runtime into a copy of the package that is about to become a wheel."""
+    folder = Path(package) / shim.PREBUILT.parent.relative_to(RUNTIME_DIR.parent)
+    folder.mkdir(exist_ok=True)
+    for built in (shim.build_shim(), core_library()):
+        write_output(folder / built.name, built.read_bytes())
