@@ -108,7 +108,7 @@ def _library_flags(request: Request) -> list[str]:
         sanitizers = [flag for flag in request.host_flags if flag.startswith("-fsanitize=")]
         if request.cudart == "shared" and not sanitizers:
             flags += _shared_runtime_flags()
-        flags += ["-u", shim.DRIVER_SYMBOL, *map(str, shim.runtime_archives(sanitizers))]
+        flags += map(str, shim.runtime_archives(sanitizers))
     return [*flags, *shim.SYSTEM_LIBRARIES]
 
 

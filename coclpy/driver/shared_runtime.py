@@ -22,6 +22,11 @@ _CORE = "libcoclpy.so"
 _PREBUILT = shim.PREBUILT.with_name(_CORE)
 _EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nvtx*; local: *; };"
 _DRIVER_CALL = re.compile(r"cu[A-Z]")
+_SECOND_VERSIONS = re.compile(
+    r"cu(Mem(cpy(\wto\w|[23]D)(Async)?|setD\d+|Alloc(Host|Pitch)?|Free|GetInfo|GetAddressRange"
+    r"|Host(GetDevicePointer|Register))|Ctx(Create|Destroy|P(op|ush)Current)|(Event|Stream)Destroy"
+    r"|Device(TotalMem|PrimaryCtx(Release|Reset|SetFlags))|ModuleGetGlobal)"
+)
 _JUMP = {"x86_64": "jmp {}@PLT", "aarch64": "b {}"}
 
 
@@ -58,12 +63,13 @@ def cuda_library(name: str) -> Path:
         listing = processes.run(["nm", "-D", "--defined-only", str(core)]).check("nm").output
         calls = re.findall(r" [TW] (\w+)", listing.decode())
         own = [call for call in calls if bool(_DRIVER_CALL.match(call)) == (name == CUDA_DRIVER)]
-        lines = [f"asm({c_string(_jump(call))});" for call in own]
+        names = {spelling: call for call in own for spelling in _spellings(call)}
+        lines = [f"asm({c_string(_jump(*pair))});" for pair in names.items()]
         lines += [f"extern const char *{symbol};" for symbol in paths]
         settings = "".join(f"{symbol} = {c_string(path)};" for symbol, path in paths.items())
         lines.append(f"__attribute__((constructor)) static void locate(void) {{{settings}}}")
         flags = [str(core), "-Xlinker", f"-rpath={core.parent}"]
-        exports = f"{name} {{ global: {'; '.join(own)}; local: *; }};"
+        exports = f"{name} {{ global: {'; '.join(names)}; local: *; }};"
         return Entry(_link([find_host_compiler()], name, "\n".join(lines), exports, flags))
 
     (cache.build_dir() / "lib64").mkdir(exist_ok=True)
@@ -71,10 +77,16 @@ def cuda_library(name: str) -> Path:
     return cache.kept_file(cache.build_dir() / "lib64" / name, key, make)
 
 
-def _jump(call: str) -> str:
-    lines = ".text", f".symver core_{call}, {call}@COCLPY", f".globl {call}"
-    jump = _JUMP[toolchain.MACHINE].format(f"core_{call}")
-    return "\n".join((*lines, f".type {call}, %function", f"{call}: {jump}"))
+def _spellings(call: str) -> list[str]:
+    """Programs built with NVIDIA's headers ask for the second version of some calls."""
+    name, separator, suffix = call.partition("_")
+    return [call, f"{name}_v2{separator}{suffix}"] if _SECOND_VERSIONS.fullmatch(name) else [call]
+
+
+def _jump(name: str, call: str) -> str:
+    lines = ".text", f".symver core_{name}, {call}@COCLPY", f".globl {name}"
+    jump = _JUMP[toolchain.MACHINE].format(f"core_{name}")
+    return "\n".join((*lines, f".type {name}, %function", f"{name}: {jump}"))
 
 
 def _link(compiler: Sequence[str], name: str, text: str, exports: str, rest: list[str]) -> bytes:

@@ -16,8 +16,6 @@ from coclpy.frontend.toolchain import package_dir
 from coclpy.resources import INCLUDE_DIR, RUNTIME_DIR
 
 PREBUILT = RUNTIME_DIR / "lib" / "libcoclpy.a"
-DRIVER_SYMBOL = "coclpy_embedded_driver"
-"""The shim refers to it weakly, so a link has to ask for it."""
 SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
 
 _SOURCE_DIR = RUNTIME_DIR / "src"
@@ -97,7 +95,7 @@ def installed_paths() -> dict[str, str]:
     """What the runtime is told of this installation, by the symbol that holds each path."""
     zig = package_dir("ziglang")
     return {
-        DRIVER_SYMBOL: embedded_driver(),
+        "coclpy_embedded_driver": embedded_driver(),
         "coclpy_embedded_zig": str(zig / "zig") if zig else "",
     }
 

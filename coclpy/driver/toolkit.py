@@ -86,7 +86,7 @@ def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
     # The comment changes with the archives, so that make sees a reason to link again.
     times = max(archive.stat().st_mtime_ns for archive in archives)
     suffix = ".a" if name in ("cudart_static", "cudadevrt", "culibos") else ".so"
-    script = f"/* {times} */\nEXTERN({shim.DRIVER_SYMBOL})\nGROUP({members})\n"
+    script = f"/* {times} */\nGROUP({members})\n"
     _update(root / "lib64" / f"lib{name}{suffix}", script)
 
 

@@ -19,6 +19,8 @@ from coclpy.frontend.sources import Source
 
 LENIENT_FLAGS = (
     *("-Xclang", "-fcuda-allow-variadic-functions"),
+    # nvcc does not ask whether a function is right for a side that never runs it.
+    "-fgpu-defer-diag",
     "-fno-strict-return",
     "-Wno-address-of-temporary",
     "-Wno-c++11-narrowing",
@@ -38,7 +40,7 @@ LENIENT_FLAGS = (
 # Lets a trait's probe, such as `template <class T> auto test(T x) -> decltype(f(x))`, see
 # `__device__` functions. Clang then refuses some host templates that are instantiated explicitly.
 _SEEING_TEMPLATES = "-foffload-implicit-host-device-templates"
-BLIND_TEMPLATES = "-fno-offload-implicit-host-device-templates"
+BLIND_TEMPLATES = "-D__COCLPY_BLIND_TEMPLATES"
 # While templates see, clang may drop the functions that this pragma moves to the device.
 _FORCING_PRAGMA = b"force_cuda_host_device"
 

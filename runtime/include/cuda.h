@@ -263,7 +263,6 @@ COCLPY_API CUresult cuEventQuery(CUevent event);
 COCLPY_API CUresult cuEventSynchronize(CUevent event);
 COCLPY_API CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
 
-COCLPY_DRIVER_STREAM_CALLS(COCLPY_CHOOSE_TWIN)
 
 #ifdef __cplusplus
 /* The form that CUDA 13 introduced. */

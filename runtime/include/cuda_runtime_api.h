@@ -333,6 +333,4 @@ COCLPY_API cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream
 COCLPY_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream);
 COCLPY_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
 
-COCLPY_RUNTIME_STREAM_CALLS(COCLPY_CHOOSE_TWIN)
-
 #endif

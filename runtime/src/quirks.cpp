@@ -53,7 +53,7 @@ constexpr Quirk kQuirks[] = {
     {pocl_3_cpu, &Abilities::has_own_linker, "it aborts if it finds no ld",
      "runtime/scenarios/process.cu"},
     {pocl_3_cpu, &Abilities::knows_its_processor,
-     "it builds nothing on a processor newer than its LLVM", "jit/test_unknown_processor.py"},
+     "it builds nothing on a processor newer than its LLVM", "python/test_unknown_processor.py"},
 
     {oclgrind, &Abilities::tells_its_type, "it claims to be every type of device", nullptr},
     {oclgrind, &Abilities::is_thread_safe, "it runs commands in whichever thread waits for them",

@@ -33,10 +33,10 @@ def parse(text):
         ],
         [
             "",
-            "-gencode=arch=compute_90a,code=[sm_90a,compute_90a] -t=0 -t0 -m64 -lineinfo -G",
+            "-gencode=arch=compute_80,code=[sm_80,compute_80] -t=0 -t0 -m64 -lineinfo -G",
             "--generate-code arch=compute_20,code=sm_20 -arch native -arch=sm_13 --threads 4",
             "-Xptxas -v -Xptxas=-O3,-dlcm=cg -maxrregcount 32 -Wno-deprecated-gpu-targets",
-            "--extended-lambda --expt-relaxed-constexpr -cudart shared -Werror all-warnings",
+            "--extended-lambda --expt-relaxed-constexpr -cudart static -Werror all-warnings",
         ],
     ],
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from coclpy.bundle_format import load_bundle
 from coclpy.cli.main import main
 from coclpy.frontend.clang import device_ir
 from coclpy.frontend.options import CompileOptions
@@ -132,7 +133,7 @@ def test_goals_short_of_a_program(cli):
     ]
     os.mkdir("out")
     cli("build", "-ptx", "-odir", "out", "kernel.cu", "-MD", "-MT", "module")
-    assert "scale" in Path("out/kernel.ptx").read_text()
+    assert "scale" in load_bundle(Path("out/kernel.ptx").read_bytes()).kernels[0].name
     assert "cuda_runtime.h" in Path("out/kernel.d").read_text().removeprefix("module :")
 
 

@@ -44,8 +44,9 @@
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define COCLPY_PRAGMA(words) _Pragma(#words)
 #define COCLPY_CHOOSE_TWIN(call, suffix, count) COCLPY_PRAGMA(redefine_extname call call##_##suffix)
-#else
-#define COCLPY_CHOOSE_TWIN(call, suffix, count)
+/* Before the declarations: after them, g++ ignores these in a system header. */
+COCLPY_RUNTIME_STREAM_CALLS(COCLPY_CHOOSE_TWIN)
+COCLPY_DRIVER_STREAM_CALLS(COCLPY_CHOOSE_TWIN)
 #endif
 
 #endif
