@@ -1,4 +1,4 @@
-"""The two steps that pyproject.toml cannot describe: moving data into the package, and the shim."""
+"""The two steps that pyproject.toml cannot describe: moving data into the package, and the runtime."""
 
 import shutil
 import subprocess
@@ -15,7 +15,7 @@ HAS_COMPILER = shutil.which("g++") is not None
 
 
 class BuildPackage(build_py):
-    """Copies the data folders into the package, and prebuilds the shim if there is a compiler."""
+    """Copies the data folders into the package, and prebuilds the runtime if there is a compiler."""
 
     def run(self) -> None:
         if self.editable_mode:
@@ -28,12 +28,12 @@ class BuildPackage(build_py):
         for folder in DATA_FOLDERS:
             shutil.copytree(ROOT / folder, package / folder, ignore=skipped)
         if HAS_COMPILER:
-            script = "import sys, coclpy.driver.shared_runtime as it; it.prebuild(sys.argv[1])"
+            script = "import sys, coclpy.native.shared as it; it.prebuild(sys.argv[1])"
             subprocess.run([sys.executable, "-c", script, package], cwd=ROOT, check=True)
 
 
 class PlatformWheel(bdist_wheel):
-    """The shim ties a wheel to a platform, but not to a version of Python."""
+    """The runtime ties a wheel to a platform, but not to a version of Python."""
 
     def get_tag(self) -> tuple[str, str, str]:
         if not HAS_COMPILER:

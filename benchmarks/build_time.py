@@ -17,9 +17,9 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
-from coclpy.conformance import find_cases
-from coclpy.driver.libraries import include_dirs
-from coclpy.files import scratch_dir
+from coclpy.cli.conformance import find_cases
+from coclpy.nvcc.libraries import include_dirs
+from coclpy.support.files import scratch_dir
 
 COCLPY = (sys.executable, "-Pm", "coclpy")
 UNCACHED = {"COCLPY_CACHE": "0"}

@@ -81,9 +81,9 @@ class Cost(NamedTuple):
 
 
 def measure(source: str) -> Cost:
-    from coclpy import pipeline
-    from coclpy.frontend.clang import device_ir
-    from coclpy.frontend.optimise import optimise
+    from coclpy.compiler import pipeline
+    from coclpy.compiler.frontend.clang import device_ir
+    from coclpy.compiler.llvm.optimise import optimise
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "grown.cu")

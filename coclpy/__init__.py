@@ -13,7 +13,6 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from coclpy import texture
-    from coclpy.errors import CoclpyError, CompileError
     from coclpy.python.compilation import Translation, translate
     from coclpy.python.device_arrays import empty, to_device, zeros
     from coclpy.python.elementwise import ElementwiseKernel
@@ -26,9 +25,10 @@ if TYPE_CHECKING:
     from coclpy.python.signatures import Signature
     from coclpy.python.streams import Event, Stream, benchmark, get_elapsed_time, synchronize
     from coclpy.python.variables import Variable, address_of
+    from coclpy.support.errors import CoclpyError, CompileError
 
 _HOMES = {
-    "errors": ("CoclpyError", "CompileError"),
+    "support.errors": ("CoclpyError", "CompileError"),
     "python.compilation": ("Translation", "translate"),
     "python.elementwise": ("ElementwiseKernel",),
     "python.errors": ("ArgumentError", "LaunchError"),

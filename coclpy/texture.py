@@ -15,7 +15,7 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy import native
+from coclpy.native import calls
 from coclpy.python import sessions
 from coclpy.python.arrays import as_host_array, device_place
 from coclpy.python.configuration import as_stream
@@ -44,9 +44,9 @@ def _create(owner: object, session: Session, call: str, release: str, *arguments
     sessions.refuse_capture(None, f"making a {type(owner).__name__}")
     try:
         with session.as_current():
-            handle: int = native.make(ctypes.c_size_t, call, *arguments)
-    except native.NativeError as error:
-        kind = DeviceMemoryError if error.code == native.OUT_OF_MEMORY else ArgumentError
+            handle: int = calls.make(ctypes.c_size_t, call, *arguments)
+    except calls.NativeError as error:
+        kind = DeviceMemoryError if error.code == calls.OUT_OF_MEMORY else ArgumentError
         raise kind(str(error)) from None
     weakref.finalize(owner, _release, session, release, handle).atexit = False
     return handle
@@ -58,7 +58,7 @@ def _release(session: Session, call: str, handle: int) -> None:
     while _unused and not _unused[-1][0].captures:
         session, call, handle = _unused.pop()
         with session.as_current():
-            native.call(call, handle)
+            calls.call(call, handle)
 
 
 def _pack(layout: str, *values: object) -> bytes:
@@ -126,12 +126,12 @@ class CUDAarray:
         else:
             raise ArgumentError("copy_to takes a writable array")
         storage = (ctypes.c_size_t * 5)()
-        native.call("coclpyArrayStorage", self.ptr, storage, ctypes.byref(storage, 32))
+        calls.call("coclpyArrayStorage", self.ptr, storage, ctypes.byref(storage, 32))
         ends = (storage[0], address) if is_upload else (address, storage[0])
         with self._session.as_current():
-            native.call("cudaDeviceSynchronize")
-            native.call("cudaMemcpy", *ends, array.nbytes, _ANY_DIRECTION)
-            native.call("cudaDeviceSynchronize")
+            calls.call("cudaDeviceSynchronize")
+            calls.call("cudaMemcpy", *ends, array.nbytes, _ANY_DIRECTION)
+            calls.call("cudaDeviceSynchronize")
 
 
 def _address(array: Array, session: Session, *, is_published: bool) -> int:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from coclpy.frontend.clang import run_clang
-from coclpy.frontend.options import CompileOptions
-from coclpy.frontend.sources import Source
-from coclpy.intrinsics import table
-from coclpy.intrinsics.floats import MAX_ERROR
-from coclpy.ptx.opcodes import FAMILIES
-from coclpy.ptx.special import CLOCKS, SPECIAL_REGISTERS
+from coclpy.compiler.frontend.clang import run_clang
+from coclpy.compiler.frontend.options import CompileOptions
+from coclpy.compiler.frontend.sources import Source
+from coclpy.compiler.intrinsics import table
+from coclpy.compiler.intrinsics.floats import MAX_ERROR
+from coclpy.compiler.passes.ptx.opcodes import FAMILIES
+from coclpy.compiler.passes.ptx.special import CLOCKS, SPECIAL_REGISTERS
 
 PAGE = Path(__file__).with_name("supported.md")
 TEMPLATE = PAGE.with_suffix(".md.in")

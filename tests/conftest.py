@@ -41,7 +41,7 @@ def pytest_generate_tests(metafunc):
         "selected_device" in metafunc.fixturenames
         and metafunc.config.getoption("--device") == "all"
     ):
-        from coclpy.devices import list_devices
+        from coclpy.native.devices import list_devices
 
         indices = [str(index) for index, _ in enumerate(list_devices())]
         metafunc.parametrize("selected_device", indices, indirect=True, ids="device{}".format)

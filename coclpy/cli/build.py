@@ -6,14 +6,14 @@ import os
 import sys
 
 import coclpy
-from coclpy import processes
-from coclpy.driver.build import build
-from coclpy.driver.command_line import parse_command_line
-from coclpy.driver.flags import split_words
-from coclpy.driver.host_compiler import find_host_compiler
-from coclpy.driver.request import Goal
-from coclpy.driver.toolkit import describe_toolkit, toolkit_dir
-from coclpy.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
+from coclpy.compiler.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
+from coclpy.native.host_compiler import find_host_compiler
+from coclpy.nvcc.build import build
+from coclpy.nvcc.command_line import parse_command_line
+from coclpy.nvcc.flags import split_words
+from coclpy.nvcc.request import Goal
+from coclpy.nvcc.toolkit import describe_toolkit, toolkit_dir
+from coclpy.support import processes
 
 _HELP = """\
 usage: coclpy-nvcc [OPTIONS] FILES

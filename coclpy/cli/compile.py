@@ -7,15 +7,15 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from coclpy import processes
-from coclpy.driver.command_line import parse_command_line
-from coclpy.driver.request import Goal, Language
-from coclpy.driver.translation import load_compiler
-from coclpy.errors import CoclpyError
-from coclpy.files import check_output, write_output
-from coclpy.frontend.instantiate import compile_instances
-from coclpy.frontend.options import FULL_DEBUG_INFO
-from coclpy.frontend.sources import Source
+from coclpy.compiler.frontend.instantiate import compile_instances
+from coclpy.compiler.frontend.options import FULL_DEBUG_INFO
+from coclpy.compiler.frontend.sources import Source
+from coclpy.nvcc.command_line import parse_command_line
+from coclpy.nvcc.request import Goal, Language
+from coclpy.nvcc.translation import load_compiler
+from coclpy.support import processes
+from coclpy.support.errors import CoclpyError
+from coclpy.support.files import check_output, write_output
 
 _TARGETS = ("intel", "amd", "nvidia", "minimal", "cpu")
 
@@ -38,7 +38,10 @@ def main(arguments: list[str]) -> int:
     if "ptx_kernel" not in module:
         raise CoclpyError(_explain_no_kernels(source))
 
-    from coclpy.pipeline import PipelineOptions, build_source  # Loaded above, beside clang.
+    from coclpy.compiler.pipeline import (  # Loaded above, beside clang.
+        PipelineOptions,
+        build_source,
+    )
 
     options = PipelineOptions(
         kernels=symbols or None,

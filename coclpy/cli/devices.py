@@ -8,8 +8,15 @@ import json
 import sys
 from collections.abc import Iterator
 
-from coclpy.devices import Capabilities, Device, MemoryModel, WarpMode, choose_device, list_devices
-from coclpy.errors import CoclpyError
+from coclpy.native.devices import (
+    Capabilities,
+    Device,
+    MemoryModel,
+    WarpMode,
+    choose_device,
+    list_devices,
+)
+from coclpy.support.errors import CoclpyError
 
 _CUDA_BLOCK_THREADS = 1024
 _CUDA_SHARED_BYTES = 48 << 10

@@ -11,7 +11,7 @@ import sys
 from types import FrameType
 
 import coclpy
-from coclpy.errors import CoclpyError, InternalError, ToolError
+from coclpy.support.errors import CoclpyError, InternalError, ToolError
 
 # A command's module is imported only when it is chosen, which keeps a cached run quick.
 COMMANDS = {
@@ -90,7 +90,7 @@ def _run_command(command: str, arguments: list[str], program: str) -> int:
 def _describe(error: Exception, program: str) -> str:
     match error:
         case ToolError():
-            from coclpy.driver.libraries import explain_missing_header
+            from coclpy.nvcc.libraries import explain_missing_header
 
             cause = explain_missing_header(str(error))
             return f"{error}\n{program}: error: {cause}" if cause else str(error)
@@ -113,6 +113,6 @@ def _discard_output() -> None:
 
 
 def _stop(number: int, frame: FrameType | None) -> None:
-    if processes := sys.modules.get("coclpy.processes"):
+    if processes := sys.modules.get("coclpy.support.processes"):
         processes.stop_all()
     raise _Stopped(number)

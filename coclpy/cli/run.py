@@ -9,9 +9,9 @@ import signal
 import sys
 import time
 
-from coclpy import cache
-from coclpy.cache import Entry
-from coclpy.driver.libraries import include_dirs
+from coclpy.nvcc.libraries import include_dirs
+from coclpy.support import cache
+from coclpy.support.cache import Entry
 
 _HELP = """\
 usage: coclpy run [--check] SOURCES [NVCC OPTIONS] [-- ARGUMENTS]
@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> int:
     with open(descriptor, "wb", closefd=False) as file:
         file.write(code)
     if "--check" in words:
-        from coclpy.driver.oclgrind import run_checked
+        from coclpy.nvcc.oclgrind import run_checked
 
         return run_checked(descriptor, program_arguments)
     atexit._run_exitfuncs()
@@ -62,7 +62,7 @@ def _find_or_build(words: list[str]) -> Entry:
         return program
 
     # Importing the driver takes longer than all the rest of a cached run.
-    from coclpy.driver.build import build_for_running
+    from coclpy.nvcc.build import build_for_running
 
     started = time.time()
     checked = "--check" in words

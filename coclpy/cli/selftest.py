@@ -17,11 +17,11 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 import coclpy
-from coclpy.conformance import Case, find_cases
-from coclpy.devices import Capabilities, choose_device, list_devices
-from coclpy.driver import libraries
-from coclpy.driver.host_compiler import find_host_compiler
-from coclpy.files import check_output, write_output
+from coclpy.cli.conformance import Case, find_cases
+from coclpy.native.devices import Capabilities, choose_device, list_devices
+from coclpy.native.host_compiler import find_host_compiler
+from coclpy.nvcc import libraries
+from coclpy.support.files import check_output, write_output
 
 _REPORT_FORMAT = 1
 _OUTCOMES = ("passed", "failed", "skipped")

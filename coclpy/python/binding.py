@@ -8,7 +8,7 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy import manifest
+from coclpy.bundle import manifest
 from coclpy.python import sessions
 from coclpy.python.arrays import (
     HostArray,

@@ -13,20 +13,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coclpy import cache, processes
-from coclpy.bundle_format import dump_bundle, load_bundle
-from coclpy.driver.command_line import compile_options
-from coclpy.driver.translation import load_compiler
-from coclpy.errors import CompileError
-from coclpy.frontend.instantiate import compile_instances
-from coclpy.frontend.options import FULL_DEBUG_INFO, CompileOptions
-from coclpy.frontend.sources import Source
-from coclpy.ir.llvm.outline import Outline
-from coclpy.manifest import Bundle
+from coclpy.bundle.format import dump_bundle, load_bundle
+from coclpy.bundle.manifest import Bundle
+from coclpy.compiler.frontend.instantiate import compile_instances
+from coclpy.compiler.frontend.options import FULL_DEBUG_INFO, CompileOptions
+from coclpy.compiler.frontend.sources import Source
+from coclpy.compiler.llvm.outline import Outline
+from coclpy.nvcc.command_line import compile_options
+from coclpy.nvcc.translation import load_compiler
 from coclpy.python import nvrtc
 from coclpy.python.debug_info import Declarations, read_declarations
 from coclpy.python.errors import ArgumentError
 from coclpy.python.signatures import Signature
+from coclpy.support import cache, processes
+from coclpy.support.errors import CompileError
 
 _SUFFIXES = (".cu", ".cuh", ".cpp", ".h", ".hpp")
 
@@ -78,7 +78,7 @@ def compile_unit(request: Request, name: str = "") -> Unit:
     started = time.time()
     lowered = _lower(request, [name] if name else [])
 
-    from coclpy.pipeline import PipelineOptions, build_bundle
+    from coclpy.compiler.pipeline import PipelineOptions, build_bundle
 
     options = PipelineOptions(kernels=lowered.symbols or None, identity=cache.make_key(request))
     with _compiler():
@@ -172,7 +172,7 @@ def translate(
     names = [kernels] if isinstance(kernels, str) else list(kernels)
     lowered = _lower(request, names)
 
-    from coclpy.pipeline import PipelineOptions, build_source
+    from coclpy.compiler.pipeline import PipelineOptions, build_source
 
     with _compiler():
         text = build_source([lowered.text], PipelineOptions(kernels=lowered.symbols or None))

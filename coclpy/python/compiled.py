@@ -7,9 +7,10 @@ import threading
 from dataclasses import dataclass
 from functools import cached_property
 
-from coclpy import manifest, native
-from coclpy.bundle_format import dump_bundle
-from coclpy.manifest import ArgumentKind
+from coclpy.bundle import manifest
+from coclpy.bundle.format import dump_bundle
+from coclpy.bundle.manifest import ArgumentKind
+from coclpy.native import calls
 from coclpy.python.cuda_types import Pointer, Scalar, holds_pointers
 from coclpy.python.memory import Place
 from coclpy.python.sessions import Session
@@ -33,8 +34,8 @@ class Loaded:
         with _lock:
             if not self._handle:
                 image = dump_bundle(self.bundle)
-                self._handle = native.make(ctypes.c_void_p, "coclpyLoadModule", image, len(image))
-                native.release_with(self, "coclpyUnloadModule", self._handle)
+                self._handle = calls.make(ctypes.c_void_p, "coclpyLoadModule", image, len(image))
+                calls.release_with(self, "coclpyUnloadModule", self._handle)
             return self._handle
 
 
@@ -47,7 +48,7 @@ class Compiled:
     @cached_property
     def handle(self) -> int:
         details = self.module.handle, self.kernel.symbol.encode()
-        handle: int = native.make(ctypes.c_void_p, "coclpyGetKernel", *details)
+        handle: int = calls.make(ctypes.c_void_p, "coclpyGetKernel", *details)
         return handle
 
     @cached_property
@@ -98,7 +99,7 @@ class Compiled:
         used = (item.index for item in self._arguments if item.kind is ArgumentKind.VARIABLE)
         places = {index: self.module.storage[index].place(session) for index in used}
         for index, place in places.items():
-            native.call("coclpyPlaceVariable", self.module.handle, index, place.address(session))
+            calls.call("coclpyPlaceVariable", self.module.handle, index, place.address(session))
         return [*places.values()]
 
 

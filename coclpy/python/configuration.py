@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy.manifest import Kernel
+from coclpy.bundle.manifest import Kernel
 from coclpy.python.errors import ArgumentError
 from coclpy.python.packing import describe
 

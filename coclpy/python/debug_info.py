@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from coclpy.ir.llvm.debug_nodes import DebugNodes, Node
-from coclpy.ir.llvm.outline import Outline
+from coclpy.compiler.llvm.debug_nodes import DebugNodes, Node
+from coclpy.compiler.llvm.outline import Outline
 from coclpy.python.cuda_types import CudaType, FixedArray, Member, Pointer, Scalar, Struct
 from coclpy.python.signatures import Parameter, Signature
 

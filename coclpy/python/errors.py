@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from coclpy.errors import CoclpyError
+from coclpy.support.errors import CoclpyError
 
 
 class ArgumentError(CoclpyError, TypeError, ValueError):

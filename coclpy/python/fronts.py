@@ -10,11 +10,11 @@ from typing import Any
 
 import pyopencl as cl
 
-from coclpy.errors import CompileError
 from coclpy.python.errors import ArgumentError
 from coclpy.python.kernels import Kernel
 from coclpy.python.modules import Catalogue
 from coclpy.python.variables import Variable
+from coclpy.support.errors import CompileError
 
 Dimensions = int | Sequence[int]
 

@@ -6,7 +6,7 @@ import ctypes
 
 import pyopencl as cl
 
-from coclpy import native
+from coclpy.native import calls
 from coclpy.python import sessions
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
@@ -23,7 +23,7 @@ class Capture:
     """The launches so far. Those of streams that join go to the origin, in the order of calls."""
 
     def __init__(self, origin: Lane) -> None:
-        native.call("cudaStreamBeginCapture", origin.handle, _RELAXED_MODE)
+        calls.call("cudaStreamBeginCapture", origin.handle, _RELAXED_MODE)
         self.origin = origin
         self.lanes: list[Lane] = []
         self.places: list[Place] = []
@@ -49,11 +49,11 @@ class Capture:
             self.lanes.pop().capture = None
         self.origin.session.captures.discard(self)
         graph = ctypes.c_void_p()
-        native.call("cudaStreamEndCapture", self.origin.handle, ctypes.byref(graph))
+        calls.call("cudaStreamEndCapture", self.origin.handle, ctypes.byref(graph))
         try:
-            return Graph(native.make(ctypes.c_void_p, "cudaGraphInstantiate", graph, 0), self)
+            return Graph(calls.make(ctypes.c_void_p, "cudaGraphInstantiate", graph, 0), self)
         finally:
-            native.call("cudaGraphDestroy", graph)
+            calls.call("cudaGraphDestroy", graph)
 
 
 class Graph:
@@ -62,7 +62,7 @@ class Graph:
     def __init__(self, handle: int, capture: Capture) -> None:
         self._handle = handle
         self._capture = capture
-        native.release_with(self, "cudaGraphExecDestroy", handle)
+        calls.release_with(self, "cudaGraphExecDestroy", handle)
 
     def launch(self, stream: cl.CommandQueue | None = None) -> None:
         """Repeats the launches, after earlier work on their arrays."""
@@ -82,8 +82,8 @@ class Graph:
             after = {event for place in places for event in place.events}
             first = cl.enqueue_barrier(queue, [*after] or None)
             try:
-                native.call("cudaGraphLaunch", self._handle, lane.handle)
-            except native.NativeError as error:
+                calls.call("cudaGraphLaunch", self._handle, lane.handle)
+            except calls.NativeError as error:
                 raise LaunchError(str(error)) from None
             finally:
                 last = cl.enqueue_marker(queue)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pyopencl as cl
 
-from coclpy import native
+from coclpy.native import calls
 from coclpy.python import sessions
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
@@ -40,9 +40,9 @@ def wait_list(events: Iterable[cl.Event]) -> bytes:
 
 def check_launch(compiled: Compiled) -> None:
     """Raises the error of this thread's last launch."""
-    if code := native.library().coclpyLaunchError():
-        kind = DeviceMemoryError if code == native.OUT_OF_MEMORY else LaunchError
-        raise kind(f"{compiled.signature.name}: {native.explanation(code)}")
+    if code := calls.library().coclpyLaunchError():
+        kind = DeviceMemoryError if code == calls.OUT_OF_MEMORY else LaunchError
+        raise kind(f"{compiled.signature.name}: {calls.explanation(code)}")
 
 
 def launch(
@@ -60,7 +60,7 @@ def launch(
     pointers = ctypes.addressof(reached), ctypes.addressof(first)
     described = describe_launch(compiled, shape, capture.origin if capture else lane, *pointers)
     if capture:
-        native.library().coclpyLaunch(described, bytes(binding.block), None)
+        calls.library().coclpyLaunch(described, bytes(binding.block), None)
         check_launch(compiled)
         capture.add(compiled, places, binding)
         return
@@ -68,7 +68,7 @@ def launch(
         places += published_places(session)
     with hearing(session, compiled.signature.name, wanted=compiled.reports), session.launch_lock:
         after = wait_list(event for place in places for event in place.events)
-        last = native.library().coclpyLaunch(described, bytes(binding.block), after)
+        last = calls.library().coclpyLaunch(described, bytes(binding.block), after)
         check_launch(compiled)
         span = cl.Event.from_int_ptr(first.value or 0, False), cl.Event.from_int_ptr(last, False)
         for place in places:
@@ -94,14 +94,14 @@ def hearing(session: Session, name: str, *, wanted: bool) -> Iterator[None]:
     with session.report_lock:
         yield
         try:
-            native.call("coclpyTakeReports", session.ordinal, ctypes.byref(code), texts, sizes)
-        except native.NativeError as error:
+            calls.call("coclpyTakeReports", session.ordinal, ctypes.byref(code), texts, sizes)
+        except calls.NativeError as error:
             raise LaunchError(f"{name}: {error}") from None
         output, errors = map(ctypes.string_at, texts, sizes)
         _print(output)
     complaints = errors.decode(errors="replace").splitlines(keepends=True)
     if code.value:
-        cause = _DEVICE_ERRORS.get(code.value) or native.error_text(code.value)
+        cause = _DEVICE_ERRORS.get(code.value) or calls.error_text(code.value)
         others = f"and {len(complaints) - 1} more" if len(complaints) > 1 else ""
         raise LaunchError(f"{name}: {cause}\n{''.join(complaints[:1])}{others}".rstrip())
     sys.stderr.writelines(complaints)

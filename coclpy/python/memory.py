@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
-from coclpy import native
+from coclpy.native import calls
 from coclpy.python.errors import DeviceMemoryError
 from coclpy.python.sessions import Session
 
@@ -44,9 +44,9 @@ class Region:
             if self.session is not session:
                 address = ctypes.c_size_t(self.address)
                 details = self.handle.int_ptr, self.handle.size, self._is_padded, self.is_read_only
-                native.call("coclpyAdoptBuffer", ctypes.byref(address), session.ordinal, *details)
+                calls.call("coclpyAdoptBuffer", ctypes.byref(address), session.ordinal, *details)
                 if not self.address:
-                    native.release_with(self, "coclpyForgetBuffer", address.value)
+                    calls.release_with(self, "coclpyForgetBuffer", address.value)
                 self.address, self.session = address.value, session
             return self.address
 
@@ -92,7 +92,7 @@ class Place(NamedTuple):
     def publish(self, session: Session) -> int:
         """Gives the address, which may now be put in device memory for a later kernel to follow."""
         with _lock:
-            native.call("coclpyPublishBuffer", self.region.address_in(session))
+            calls.call("coclpyPublishBuffer", self.region.address_in(session))
             self.region.events = self.events
             _published.add(self.region)
         return self.address(session)

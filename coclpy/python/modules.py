@@ -9,8 +9,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from coclpy import manifest
-from coclpy.errors import CompileError
+from coclpy.bundle import manifest
 from coclpy.python.compilation import Request, Unit, compile_unit, declared_types, symbols_by_name
 from coclpy.python.compiled import Compiled, Loaded
 from coclpy.python.cuda_types import DType
@@ -18,6 +17,7 @@ from coclpy.python.debug_info import DeclaredVariable
 from coclpy.python.errors import UnknownNameError
 from coclpy.python.kernels import Kernel
 from coclpy.python.variables import Storage, Variable
+from coclpy.support.errors import CompileError
 
 _PLAIN_NAME = re.compile(r"[\w:]*")
 

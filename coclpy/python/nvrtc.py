@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from coclpy.frontend.sources import Source
+from coclpy.compiler.frontend.sources import Source
 
 _DEVICE_BY_DEFAULT = ("-default-device", "--device-as-default-execution-space")
 _DEVICE_PRAGMA = b"#pragma clang force_cuda_host_device begin\n#line 1\n"

@@ -15,7 +15,7 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy import native
+from coclpy.native import calls
 from coclpy.python import sessions
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
@@ -71,7 +71,7 @@ def record(
     lane = sessions.lane_of(queue)
     session, lock = lane.session, lane.session.launch_lock
     variables = [(place.region, place.events) for place in compiled.variables(session)]
-    described, launch = describe_launch(compiled, shape, lane), native.library().coclpyLaunch
+    described, launch = describe_launch(compiled, shape, lane), calls.library().coclpyLaunch
     event_at, first = cl.Event.from_int_ptr, arrays[0][0] if arrays else None
 
     def replay(given: tuple[Any, ...]) -> bool:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy import native
-from coclpy.devices import choose_device
+from coclpy.native import calls
+from coclpy.native.devices import choose_device
 from coclpy.python.errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Session:
         self.context = context
         self.context_id: int = context.int_ptr
         handles = device.platform.int_ptr, device.int_ptr, context.int_ptr
-        self.ordinal: int = native.make(ctypes.c_int, "coclpyAdoptContext", *handles)
+        self.ordinal: int = calls.make(ctypes.c_int, "coclpyAdoptContext", *handles)
         self.queue = cl.CommandQueue(context, device, cl.command_queue_properties.PROFILING_ENABLE)
         self.launch_lock = threading.Lock()
         """Held from reading the events of a launch's arrays until its own has replaced them."""
@@ -55,11 +55,11 @@ class Session:
     @contextmanager
     def as_current(self) -> Iterator[None]:
         """Makes it the device of CUDA's calls that name no stream."""
-        before = native.library().coclpySwapDevice(self.ordinal)
+        before = calls.library().coclpySwapDevice(self.ordinal)
         try:
             yield
         finally:
-            native.library().coclpySwapDevice(before)
+            calls.library().coclpySwapDevice(before)
 
 
 class Lane:
@@ -68,11 +68,11 @@ class Lane:
     def __init__(self, queue: cl.CommandQueue) -> None:
         self.session = _session(queue.context, queue.device)
         details = self.session.ordinal, queue.int_ptr, bool(queue.properties & _OUT_OF_ORDER)
-        self.handle: int = native.make(ctypes.c_void_p, "coclpyAdoptQueue", *details)
+        self.handle: int = calls.make(ctypes.c_void_p, "coclpyAdoptQueue", *details)
         self.capture: Capture | None = None
         self.last: list[cl.Event] = []
         """The event of its latest launch, which the next need not wait for."""
-        native.release_with(self, "cudaStreamDestroy", self.handle)
+        calls.release_with(self, "cudaStreamDestroy", self.handle)
 
 
 def lane_of(queue: Any) -> Lane:

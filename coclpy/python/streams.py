@@ -10,7 +10,6 @@ from typing import Self
 
 import pyopencl as cl
 
-from coclpy.errors import CoclpyError
 from coclpy.python.configuration import as_stream
 from coclpy.python.errors import ArgumentError
 from coclpy.python.graphs import Capture, Graph
@@ -21,6 +20,7 @@ from coclpy.python.sessions import (
     refuse_capture,
     this_thread,
 )
+from coclpy.support.errors import CoclpyError
 
 _streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
 

@@ -1,6 +1,6 @@
 #include "runtime.h"
-#include "system.h"
-#include "transfer.h"
+#include "os/system.h"
+#include "memory/transfer.h"
 
 namespace coclpy {
 namespace {

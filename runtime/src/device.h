@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "adoption.h"
-#include "program.h"
-#include "reports.h"
-#include "stream.h"
+#include "memory/adoption.h"
+#include "opencl/program.h"
+#include "launch/reports.h"
+#include "streams/stream.h"
 
 namespace COCLPY_INTERNAL coclpy {
 

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <new>
 
-#include "operation.h"
-#include "system.h"
+#include "streams/operation.h"
+#include "os/system.h"
 
 namespace coclpy {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "device.h"
-#include "module.h"
+#include "launch/module.h"
 
 struct CUctx_st;
 

@@ -1,4 +1,4 @@
-// Failures, messages and small helpers that every part of the shim uses.
+// Failures, messages and small helpers that every part of the runtime uses.
 #pragma once
 
 #include <driver_types.h>
@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "opencl.h"
+#include "opencl/opencl.h"
 
-// Only the API is exported, so copies of the shim from different releases never mix their code.
+// Only the API is exported, so copies of the runtime from different releases never mix their code.
 #define COCLPY_INTERNAL __attribute__((visibility("hidden")))
 
 namespace COCLPY_INTERNAL coclpy {
@@ -21,7 +21,7 @@ using Address = uintptr_t;
 
 constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB;
 
-// Thrown inside the shim, and turned into a return value at the API's edge.
+// Thrown inside the runtime, and turned into a return value at the API's edge.
 struct Failure {
   cudaError_t code;
 };

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from coclpy.conformance import find_cases
+from coclpy.cli.conformance import find_cases
 
 # A case of these groups costs as much as ten others, so only some of them run by default.
 HEAVY_GROUPS = ("eigen/", "libs/")

@@ -9,9 +9,9 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coclpy.bundle_format import load_bundle
-from coclpy.conformance import CaseError
-from coclpy.manifest import FormKind
+from coclpy.bundle.format import load_bundle
+from coclpy.bundle.manifest import FormKind
+from coclpy.cli.conformance import CaseError
 
 RUN_SECONDS = 600
 COMPILE_SECONDS = 600

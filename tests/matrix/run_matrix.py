@@ -19,7 +19,7 @@ from pathlib import Path
 
 from matrix_columns import all_columns
 
-from coclpy.conformance import CaseError, find_cases
+from coclpy.cli.conformance import CaseError, find_cases
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from coclpy.driver.shim import embedded_driver
+from coclpy.native.archive import embedded_driver
 
 pytestmark = pytest.mark.skipif(not embedded_driver(), reason="needs PoCL's wheel")
 
@@ -20,7 +20,7 @@ extern "C" int cube_root(int cube) {{
 """
 FORGET_THE_PROCESSOR = """
 import ctypes, sys, numpy, coclpy
-from coclpy.devices import choose_device
+from coclpy.native.devices import choose_device
 fields = (ctypes.c_char_p * 192).from_address(choose_device().int_ptr)
 words = ctypes.cast(fields, ctypes.POINTER(ctypes.c_void_p))
 in_library = lambda word: ctypes.CDLL(None).dladdr(ctypes.c_void_p(word), (ctypes.c_char * 32)())

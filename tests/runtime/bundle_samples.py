@@ -4,7 +4,7 @@ import base64
 import random
 import zlib
 
-from coclpy.manifest import (
+from coclpy.bundle.manifest import (
     ArgumentKind,
     Bundle,
     Form,

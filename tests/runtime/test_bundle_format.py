@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 from bundle_samples import SAMPLE, damaged_copies, sealed, section, worn_copies
 
-from coclpy.bundle_format import BundleError, dump_bundle, load_bundle
+from coclpy.bundle.format import BundleError, dump_bundle, load_bundle
 
 
 def test_a_bundle_survives_a_round_trip():

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from coclpy.bundle_format import dump_bundle
-from coclpy.driver.shim import embedded_driver
-from coclpy.manifest import Bundle, Form, FormKind, Kernel
-from coclpy.resources import INCLUDE_DIR, RUNTIME_DIR
+from coclpy.bundle.format import dump_bundle
+from coclpy.bundle.manifest import Bundle, Form, FormKind, Kernel
+from coclpy.native.archive import embedded_driver
+from coclpy.support.resources import INCLUDE_DIR, RUNTIME_DIR
 
 HERE = Path(__file__).parent
 SOURCES = [HERE / "scenarios" / n for n in ("main.cu", "order.cu", "process.cu", "per_thread.cpp")]
@@ -82,7 +82,7 @@ def test_an_inexact_device_is_passed_over_or_refused(play, run_command, tmp_path
 
 
 def test_each_quirks_reproducer_exists():
-    table = (RUNTIME_DIR / "src/quirks.cpp").read_text()
+    table = (RUNTIME_DIR / "src/opencl/quirks.cpp").read_text()
     paths = re.findall(r'",\s+"(\w+/[\w/.]+)"}', table)
     assert len(paths) > 10 and [path for path in paths if not (HERE.parent / path).exists()] == []
 

@@ -1,5 +1,5 @@
 // CUDA's double-precision math API and intrinsics. Each __coclpy_f64_ callee is a row of
-// coclpy/intrinsics/doubles.py. Clang's builtins stand in where the optimiser can fold them.
+// coclpy/compiler/intrinsics/doubles.py. Clang's builtins stand in where the optimiser can fold them.
 #pragma once
 #pragma clang system_header
 

@@ -1,5 +1,5 @@
 // CUDA's single-precision math API. Clang's builtins and the __coclpy_ callees are rows of
-// coclpy/intrinsics/floats.py.
+// coclpy/compiler/intrinsics/floats.py.
 #pragma once
 #pragma clang system_header
 

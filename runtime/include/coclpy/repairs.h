@@ -1,4 +1,4 @@
-// What coclpy/frontend/repairs.py inserts into code that gcc accepts and clang does not.
+// What coclpy/compiler/frontend/repairs.py inserts into code that gcc accepts and clang does not.
 #pragma once
 #pragma clang system_header
 

@@ -1,5 +1,5 @@
 // Row k is x^(2^k) modulo the characteristic polynomial of XORWOW's xorshift part, lowest word
-// first. Printed by tests/libraries/xorwow_jumps.py.
+// first. Printed by tests/runtime/libraries/xorwow_jumps.py.
 {0x00000002, 0x00000000, 0x00000000, 0x00000000, 0x00000000},
 {0x00000004, 0x00000000, 0x00000000, 0x00000000, 0x00000000},
 {0x00000010, 0x00000000, 0x00000000, 0x00000000, 0x00000000},

@@ -1,0 +1,1 @@
+"""From CUDA source to OpenCL C. `pipeline` is the entry."""

@@ -1,0 +1,191 @@
+"""Whether two lanes of one warp can reach the same bytes through two accesses."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from coclpy.compiler.analysis.cfg import FlowGraph, Loop
+from coclpy.compiler.analysis.effects import accessed_type
+from coclpy.compiler.analysis.positions import WARP, Positions
+from coclpy.compiler.analysis.sums import Sum, Sums
+from coclpy.compiler.ir.nodes import Block, Instruction, Value
+from coclpy.compiler.ir.types import Pointer
+
+_Condition = tuple[Value, bool]
+# The sign of `right - left` where a comparison holds, and its least magnitude.
+_ORDERS = {"lt": (1, 1), "le": (1, 0), "gt": (-1, 1), "ge": (-1, 0)}
+_NEAREST_CONDITIONS = 12
+
+
+class _Lanes(NamedTuple):
+    """What each thread's position adds to an address, and what position asks of those that run."""
+
+    terms: frozenset[tuple[Value, int]]
+    conditions: frozenset[_Condition]
+
+
+@dataclass(eq=False)
+class Access:
+    """`rest` is the address without the terms in `lanes`. No sum in `bounds` is negative here."""
+
+    instruction: Instruction
+    block: Block
+    lanes: _Lanes
+    rest: Sum
+    bounds: list[Sum]
+
+    @cached_property
+    def size(self) -> int:
+        return accessed_type(self.instruction).size
+
+    @cached_property
+    def root(self) -> Value | None:
+        """The argument or variable that it points into, if that is known."""
+        roots = (each for each in self.rest.terms if isinstance(each.type, Pointer))
+        return next((each for each in roots if not isinstance(each, Instruction)), None)
+
+
+class Clashes:
+    def __init__(self, graph: FlowGraph) -> None:
+        self._positions = Positions(graph)
+        self._sums = Sums(graph)
+        self._conditions = _dominating_conditions(graph)
+        self._gaps = cache(self._find_gaps)
+        self._remainders = cache(self._find_remainders)
+
+    def describe(self, instruction: Instruction, block: Block) -> Access:
+        conditions = self._conditions[block]
+        address = self._sums.of(instruction.operands[0])
+        terms, rest = self._separate(address)
+        lanes = _Lanes(terms, frozenset(each for each in conditions if each[0] in self._positions))
+        return Access(instruction, block, lanes, rest, list(self._bounds(conditions)))
+
+    def is_certain(self, first: Access, second: Access, repeated: Loop | None) -> bool:
+        """Whether the addresses alone show a clash, with nothing unknown between them."""
+        users = first.block, second.block
+        return (
+            first.rest.terms == second.rest.terms
+            and all(self._sums.is_common(each, users, repeated) for each in first.rest.terms)
+            and self.is_possible(first, second, repeated)
+        )
+
+    def is_possible(self, first: Access, second: Access, repeated: Loop | None) -> bool:
+        """False only with a proof. `repeated` is the outermost loop that turns between the two."""
+        gap, users = second.rest.plus(first.rest, -1), (first.block, second.block)
+        unrelated = [
+            term
+            for access in (first, second)
+            for term in access.rest.terms.items()
+            if not self._sums.is_common(term[0], users, repeated)
+        ]
+        step = widths = 0
+        for term, count in (*gap.terms.items(), *unrelated):
+            if multiple := self._sums.block_widths.get(term):
+                widths = math.gcd(widths, count * multiple)
+            else:
+                step = math.gcd(step, count)
+        overlaps = range(1 - second.size - gap.constant, first.size - gap.constant)
+        return any(
+            (each % modulus if modulus else each) in remainders
+            for modulus, remainders in self._remainders(first.lanes, second.lanes, step, widths)
+            for each in overlaps
+        ) and (bool(unrelated) or not self._is_kept_apart(first, second, gap))
+
+    def _is_kept_apart(self, first: Access, second: Access, gap: Sum) -> bool:
+        """As `t < n` keeps `a[t]` apart from every `a[t + n]`."""
+        for access, sign in ((first, 1), (second, -1)):
+            for bound in access.bounds:
+                terms, rest = self._separate(bound)
+                shared = next((each for each in rest.terms if each in gap.terms), None)
+                if shared is None:
+                    continue
+                # The gap is `factor` times the bound, and a part that position alone decides.
+                factor = gap.terms[shared] // rest.terms[shared]
+                left = gap.plus(rest, -factor)
+                if left.terms:
+                    continue
+                moved = Sum(dict(access.lanes.terms)).plus(Sum(dict(terms)), sign * factor)
+                lanes = access.lanes._replace(terms=frozenset(moved.terms.items()))
+                pair = (lanes, second.lanes) if sign > 0 else (first.lanes, lanes)
+                gaps = [each + left.constant for _, each in self._gaps(*pair)]
+                if all(each >= first.size if factor > 0 else each <= -second.size for each in gaps):
+                    return True
+        return False
+
+    def _separate(self, value: Sum) -> tuple[frozenset[tuple[Value, int]], Sum]:
+        terms = frozenset(each for each in value.terms.items() if each[0] in self._positions)
+        return terms, value.plus(Sum(dict(terms)), -1)
+
+    def _bounds(self, conditions: tuple[_Condition, ...]) -> Iterator[Sum]:
+        for test, holds in conditions:
+            if isinstance(test, Instruction) and test.op == "icmp" and test.detail[1:] in _ORDERS:
+                sign, least = _ORDERS[test.detail[1:]]
+                if not holds:
+                    sign, least = -sign, 1 - least
+                left, right = map(self._sums.of, test.operands)
+                yield Sum({}, -least).plus(right.plus(left, -1), sign)
+
+    def _find_remainders(
+        self, first: _Lanes, second: _Lanes, step: int, widths: int
+    ) -> list[tuple[int, set[int]]]:
+        """The gaps, without what unknown multiples of `step` and of block widths could add."""
+        found: dict[int, set[int]] = {}
+        for width, gap in self._gaps(first, second):
+            modulus = math.gcd(step, widths * width)
+            found.setdefault(modulus, set()).add(gap % modulus if modulus else gap)
+        return list(found.items())
+
+    def _find_gaps(self, first: _Lanes, second: _Lanes) -> set[tuple[int, int]]:
+        """For each width of block, how far one lane's address can be from another's."""
+        tables = self._offsets(first), self._offsets(second)
+        patterns = set()
+        for start in range(0, len(self._positions.threads), WARP):
+            warps = [table[start : start + WARP] for table in tables]
+            origin = next((each for each in warps[0] if each is not None), 0)
+            earlier, later = (
+                tuple((lane, at - origin) for lane, at in enumerate(warp) if at is not None)
+                for warp in warps
+            )
+            patterns.add((self._positions.threads[start][1][0], earlier, later))
+        return {
+            (width, to - at)
+            for width, earlier, later in patterns
+            for lane, at in earlier
+            for other, to in later
+            if lane != other
+        }
+
+    def _offsets(self, lanes: _Lanes) -> list[int | None]:
+        """For each thread; None for one that does not run the access."""
+        table = self._positions.table
+        sums = [0] * len(self._positions.threads)
+        for term, count in lanes.terms:
+            sums = [total + count * each for total, each in zip(sums, table(term), strict=True)]
+        offsets: list[int | None] = list(sums)
+        for test, holds in lanes.conditions:
+            pairs = zip(offsets, table(test), strict=True)
+            offsets = [offset if bool(result) == holds else None for offset, result in pairs]
+        return offsets
+
+
+def _dominating_conditions(graph: FlowGraph) -> dict[Block, tuple[_Condition, ...]]:
+    """The tests, and their results, that a thread has passed on any way to each block."""
+    found: dict[Block, tuple[_Condition, ...]] = {graph.order[0]: ()}
+    for block in graph.order[1:]:
+        above = graph.dominator[block]
+        found[block], branch = found[above], above.terminator
+        is_arm = graph.predecessors[block] == [above] and len(above.successors) == 2
+        if is_arm and branch.op == "condbr":
+            tests = _parts(branch.operands[0], holds=block is branch.targets[0])
+            found[block] = (*found[above], *tests)[-_NEAREST_CONDITIONS:]
+    return found
+
+
+def _parts(test: Value, *, holds: bool) -> list[_Condition]:
+    is_joined = isinstance(test, Instruction) and test.op == ("and" if holds else "or")
+    parts = test.operands if isinstance(test, Instruction) and is_joined else []
+    return [(each, holds) for each in (*parts, test)]

@@ -1,0 +1,232 @@
+"""Prints a whole function: its signature, its arrays and its body."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass, field
+
+from coclpy.bundle.manifest import ArgumentKind, FormKind
+from coclpy.compiler.analysis.effects import is_meeting
+from coclpy.compiler.codegen import syntax
+from coclpy.compiler.codegen.c_types import CTypes, table_entries
+from coclpy.compiler.codegen.names import Namer
+from coclpy.compiler.codegen.statements import BodyPrinter
+from coclpy.compiler.codegen.syntax import UNARY, Expression, declare
+from coclpy.compiler.ir.nodes import (
+    Argument,
+    Cell,
+    Function,
+    Global,
+    HiddenArgument,
+    Instruction,
+    Value,
+)
+from coclpy.compiler.ir.types import I1, I32, Pointer, Space, align_up, integer
+from coclpy.compiler.lowered import LoweredForm, shared_layout
+from coclpy.compiler.passes.memory.bind_arguments import argument_align
+from coclpy.compiler.passes.memory.split_misaligned import PARAMETER_ALIGN
+
+_FIXED_NAMES = (ArgumentKind.SCRATCH, ArgumentKind.LOCKS)
+
+
+@dataclass
+class Dialect:
+    """`portable` source is for bundles, and leaves each device's differences to macros."""
+
+    portable: bool
+    line_directives: bool = False
+    names: Namer = field(default_factory=Namer)
+    function_names: dict[str, str] = field(default_factory=dict)
+
+
+class FunctionPrinter:
+    def __init__(self, function: Function, dialect: Dialect) -> None:
+        self.function = function
+        self.dialect = dialect
+        self.types = CTypes(function, portable=dialect.portable)
+        self.namer = Namer(dialect.names)
+        self.declared: dict[Value, Expression] = {}
+        self.before: list[str] = []
+        self.prologue: list[str] = []
+
+    def print(self, name: str) -> str:
+        parameters = []
+        for argument in self.function.arguments:
+            self._name(argument, self.types.of(argument))
+            parameters.append(declare(self.types.of(argument), self.declared[argument].text))
+        result = self.types.name(self.function.return_type)
+        return self._finish(f"{result} {name}({', '.join(parameters) or 'void'})")
+
+    def _name(self, value: Value, type_: str, hint: str = "") -> str:
+        name = self.namer.take(hint or value.name)
+        self.declared[value] = Expression(name, type_)
+        return name
+
+    def _finish(self, signature: str) -> str:
+        for value in self.types.users:
+            if isinstance(value, Cell):
+                self._declare_cell(value)
+            elif isinstance(value, Instruction) and value.op == "alloca":
+                self._declare_private(value)
+        body = BodyPrinter(
+            self.function,
+            self.types,
+            self.namer,
+            self.declared,
+            self.dialect.function_names,
+            line_directives=self.dialect.line_directives,
+        )
+        prologue = [line if line[0] == "#" else f"    {line}" for line in self.prologue]
+        return "\n".join([*self.before, signature, "{", *prologue, *body.lines(), "}", "", ""])
+
+    def _array(self, pointer: Value, size: int, align: int) -> tuple[int, str]:
+        """The element count, and the attribute that aligns the array."""
+        unit = self.types.family(pointer).element.size
+        attribute = f" __attribute__((aligned({align})))" if align > unit else ""
+        return max(align_up(size, max(unit, align)) // unit, 1), attribute
+
+    def _declare_private(self, alloca: Instruction) -> None:
+        name = self._name(alloca, self.types.of(alloca))
+        count, attribute = self._array(alloca, alloca.size, alloca.align)
+        has_slots = "per_thread" in alloca.flags and self.dialect.portable
+        slots = "[SLOTS]" if has_slots else ""
+        self.prologue.append(f"{self.types.element(alloca)} {name}{slots}[{count}]{attribute};")
+        if has_slots:
+            self.declared[alloca] = Expression(f"{name}[SLOT]", self.types.of(alloca))
+
+    def _declare_cell(self, cell: Cell) -> None:
+        type_ = self.types.of(cell)
+        slots = "[SLOTS]" if cell.is_per_thread and self.dialect.portable else ""
+        self.prologue.append(f"{declare(type_, self._name(cell, type_))}{slots};")
+
+
+class KernelPrinter(FunctionPrinter):
+    def __init__(self, form: LoweredForm, dialect: Dialect) -> None:
+        super().__init__(form.function, dialect)
+        self.form = form
+        self.offsets, self.shared_bytes = shared_layout(form.function)
+        # With `restrict` on memory written across a meeting point, PoCL and Intel went wrong.
+        self.shares_writes = form.kind is FormKind.SEGMENTED or any(
+            is_meeting(each)
+            or each.op in ("fence", "atomicrmw", "cmpxchg")
+            or "volatile" in each.flags
+            for each in form.function.instructions()
+        )
+
+    def print(self, name: str) -> str:
+        portable = self.dialect.portable
+        if self.form.exchange_rows is not None:
+            self.prologue.append(f"DECLARE_EXCHANGE({self.form.exchange_rows});")
+        parameters = [
+            self._parameter(argument, index, name)
+            for index, argument in enumerate(self.function.arguments)
+        ]
+        for value in self.types.users:
+            if isinstance(value, Global):
+                declare_it = self._declare_shared if value in self.offsets else self._declare_table
+                declare_it(value)
+        attributes = "WORK_GROUP_SIZE " * portable
+        attributes += "NATIVE_WARPS " * (self.form.kind is FormKind.NATIVE)
+        if portable:
+            parameters.append("uint8 launch SLAB_PARAMETERS")
+        if portable and self.form.is_splittable:
+            self.prologue.append("SKIP_SPARE_WORK_ITEMS;")
+        opening = f"__kernel {attributes}void {name}("
+        if len(opening) + len(", ".join(parameters)) < 100:
+            return self._finish(f"{opening}{', '.join(parameters) or 'void'})")
+        return self._finish(opening + ",".join(f"\n    {each}" for each in parameters) + ")")
+
+    def _parameter(self, argument: Argument, index: int, kernel_name: str) -> str:
+        if argument.by_value:
+            return self._struct_parameter(argument, kernel_name)
+        if argument.type == Pointer(Space.SHARED):
+            return self._dynamic_shared_parameter(argument)
+        if isinstance(argument.type, Pointer):
+            return self._pointer_parameter(argument)
+        type_ = self.types.of(argument)
+        name = self._name(argument, type_)
+        if self.dialect.portable and argument.type == I32:
+            macro = f"COCLPY_ARGUMENT_{index}"
+            self.prologue += [f"#ifdef {macro}", f"{name} = {macro};", "#endif"]
+        if argument.type == I1:
+            self.declared[argument] = Expression(f"(bool){name}", "bool", UNARY)
+            return f"uchar {name}"
+        return declare(type_, name)
+
+    def _struct_parameter(self, argument: Argument, kernel_name: str) -> str:
+        assert argument.by_value
+        word = integer(8 * min(argument_align(argument), PARAMETER_ALIGN))
+        count = max(argument.by_value.size // word.size, 1)
+        name = self.namer.take(argument.name)
+        struct = self.dialect.names.take(f"{kernel_name[:24]}.{name}")
+        self.before.append(
+            f"typedef struct {{ {self.types.name(word)} words[{count}]; }} {struct};"
+        )
+        type_ = self.types.of(argument)
+        self.declared[argument] = Expression(f"({type_})&{name}", type_, UNARY)
+        return f"{struct} {name}"
+
+    def _dynamic_shared_parameter(self, argument: Argument) -> str:
+        """Drivers align a local argument by its type, and CUDA code counts on 16 bytes."""
+        type_ = self.types.of(argument)
+        name = self._name(argument, type_)
+        memory = start = self.namer.take(f"{name}_memory")
+        if self.dialect.portable:
+            start = f"DYNAMIC_SHARED({memory}, {align_up(self.shared_bytes, 256)})"
+        self.prologue.append(f"{declare(type_, name)} = ({type_}){start};")
+        return f"__local uint4 *{memory}"
+
+    def _pointer_parameter(self, argument: Argument) -> str:
+        type_ = self.types.of(argument)
+        if isinstance(argument, HiddenArgument) and argument.kind in _FIXED_NAMES:
+            name = argument.kind.value
+        else:
+            name = self._name(argument, type_)
+        qualifier = self._restrict(argument)
+        if not self.dialect.portable:
+            return f"{type_}{qualifier}{' ' * bool(qualifier)}{name}"
+        element = type_.removeprefix("__global ").removesuffix(" *")
+        self.prologue.insert(0, f"OPEN_POINTER({element}, {name});")
+        return f"POINTER({element}, {qualifier}, {name})"
+
+    def _restrict(self, argument: Argument) -> str:
+        family = self.types.family(argument)
+        is_ours = isinstance(argument, HiddenArgument) and not argument.variable
+        if (family.is_written and self.shares_writes) or not family.accesses:
+            return ""
+        is_invariant = all("invariant" in access.flags for access in family.accesses)
+        if argument.is_restrict or is_invariant:
+            return "restrict"
+        may_be_distinct = self.dialect.portable and not self.form.follows_pointers and not is_ours
+        return "IF_DISTINCT(restrict)" if may_be_distinct else ""
+
+    def _declare_shared(self, variable: Global) -> None:
+        hint = variable.source_name.rpartition("::")[2]
+        name, element = (
+            self._name(variable, self.types.of(variable), hint),
+            self.types.element(variable),
+        )
+        count, attribute = self._array(variable, variable.size, variable.align)
+        if self.dialect.portable:
+            align = max(variable.align, self.types.family(variable).element.size)
+            fields = f"{element}, {name}, {count}, {align}, {self.offsets[variable]}"
+            self.prologue.append(f"SHARED_ARRAY({fields});")
+        else:
+            self.prologue.append(f"__local {element} {name}[{count}]{attribute};")
+
+    def _declare_table(self, table: Global) -> None:
+        name = self.namer.take(table.source_name.rpartition("::")[2] or "table")
+        self.declared[table] = Expression(name, self.types.of(table))
+        element, type_ = self.types.family(table).element, self.types.element(table)
+        print_entry = (
+            syntax.integer_literal if element == integer(element.size * 8) else syntax.float_literal
+        )
+        entries = [
+            print_entry(each, type_).text.replace(" ", "") for each in table_entries(table, element)
+        ]
+        _, attribute = self._array(table, table.size, table.align)
+        self.prologue.append(f"__constant {type_} {name}[]{attribute} = {{")
+        self.prologue += [
+            f"    {line}" for line in textwrap.wrap(", ".join(entries), 90, break_on_hyphens=False)
+        ]
+        self.prologue.append("};")

@@ -1,0 +1,1 @@
+"""From CUDA source to LLVM's text, by clang."""

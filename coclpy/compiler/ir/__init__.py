@@ -1,0 +1,1 @@
+"""Our typed IR: its nodes, builder, printer and verifier."""

@@ -1,0 +1,1 @@
+"""LLVM's part: its optimiser, and the reading of its text into our IR."""

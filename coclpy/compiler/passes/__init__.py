@@ -1,0 +1,1 @@
+"""Rewrites of the IR, one to a file. `coclpy.compiler.lowering` holds their order."""

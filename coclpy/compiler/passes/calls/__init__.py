@@ -1,0 +1,1 @@
+"""Passes that remove calls: inlining, function pointers and recursion."""

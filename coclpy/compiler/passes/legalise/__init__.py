@@ -1,0 +1,1 @@
+"""Passes that leave only OpenCL C's types and operations, with CUDA's results."""

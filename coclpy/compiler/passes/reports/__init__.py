@@ -1,0 +1,1 @@
+"""The pass that turns printf and assert into records, and its parts."""

@@ -1,0 +1,1 @@
+"""Passes that decide how a block's threads meet."""

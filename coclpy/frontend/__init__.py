@@ -1,1 +1,0 @@
-"""From CUDA source to optimised LLVM IR."""

@@ -1,1 +1,0 @@
-"""Our typed IR: its nodes, parser, printer and verifier."""

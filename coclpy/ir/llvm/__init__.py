@@ -1,1 +1,0 @@
-"""The parts of the reader of LLVM's text. `coclpy.ir.parser` puts them together."""

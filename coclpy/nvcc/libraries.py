@@ -1,0 +1,90 @@
+"""CUDA's libraries: those we provide, those found in other packages, and those we lack."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from coclpy.support.errors import CoclpyError
+from coclpy.support.resources import RUNTIME_DIR
+
+BUILD_FLAGS = ("-std=c++17", "-O2", "-Xcompiler", "-fPIC")
+"""The nvcc flags for `sources`. A program's own flags must not change what a library computes."""
+
+_LIBRARY_DIR = RUNTIME_DIR / "libraries"
+
+# Each library that we provide, and the others that it calls.
+PROVIDED = {"cublas": (), "curand": (), "cudnn": ("cublas",)}
+
+# The libraries that we lack, by the start of their link names and of their headers' names.
+_LACKING = {
+    "cublasLt": "cuBLASLt",
+    "cublasXt": "cuBLASXt",
+    "cufft": "cuFFT",
+    "cusparse": "cuSPARSE",
+    "cusolver": "cuSOLVER",
+    "nccl": "NCCL",
+    "npp": "NPP",
+    "nvjpeg": "nvJPEG",
+    "cutensor": "cuTENSOR",
+    "nvrtc": "NVRTC",
+    "nvidia-ml": "NVML",
+}
+
+# Header-only libraries: their include folders within site-packages.
+_CCCL = "nvidia/cuda_cccl/include"
+_EIGEN = "cmeel.prefix/include/eigen3"
+
+_CCCL_FOLDERS = ("cub/", "thrust/", "cuda/", "nv/")
+
+# As clang and gcc word it.
+_MISSING_HEADER = re.compile(r"fatal error: '?([\w./]+)(?:' file not found|: No such file)")
+
+
+def include_dirs() -> list[Path]:
+    """The header-only libraries that are installed, to be searched after the user's folders."""
+    return [folder for package in (_CCCL, _EIGEN) if (folder := _installed(package))]
+
+
+def explain_missing_header(messages: str) -> str | None:
+    """Why a compiler's messages name a library's header as missing, if they do."""
+    if not (missing := _MISSING_HEADER.search(messages)):
+        return None
+    if missing[1].startswith(_CCCL_FOLDERS) and not _installed(_CCCL):
+        return "CUB, Thrust and libcu++ are an optional extra: pip install 'coclpy[cccl]'"
+    return _explain_lack(missing[1])
+
+
+def is_provided(name: str) -> bool:
+    """Whether `-l<name>` is one of ours. Raises if it is a CUDA library that we lack."""
+    if explanation := _explain_lack(name):
+        raise CoclpyError(f"-l{name}: {explanation}")
+    return _base_name(name) in PROVIDED
+
+
+def sources(names: Iterable[str]) -> list[Path]:
+    """The sources of the provided libraries among `names`, and of those that they call."""
+    wanted = {_base_name(name) for name in names if is_provided(name)}
+    wanted.update(*(PROVIDED[name] for name in tuple(wanted)))
+    return [
+        source for name in sorted(wanted) for source in sorted(_LIBRARY_DIR.glob(f"{name}/*.cu"))
+    ]
+
+
+def _explain_lack(name: str) -> str | None:
+    for prefix, title in _LACKING.items():
+        if name.startswith(prefix):
+            return f"coclpy does not provide {title}; it has cuBLAS, cuRAND, cuDNN, CUB and Thrust"
+    return None
+
+
+def _base_name(name: str) -> str:
+    return name.removesuffix("_static")
+
+
+def _installed(folder: str) -> Path | None:
+    """Looks along the import path, since importing `importlib.metadata` would slow every build."""
+    candidates = (Path(root, folder) for root in sys.path if root)
+    return next((path for path in candidates if path.is_dir()), None)

@@ -1,0 +1,90 @@
+"""Makes the device side of a source answer to the names that the host side registers.
+
+Clang compiles the sides apart, and neither sees what `__CUDA_ARCH__` keeps for the other.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from coclpy.compiler.frontend.options import FULL_DEBUG_INFO
+from coclpy.compiler.frontend.sources import Source
+from coclpy.compiler.frontend.toolchain import is_system_header
+from coclpy.compiler.llvm.outline import Outline
+from coclpy.nvcc.closures import match_kernels
+from coclpy.nvcc.elf import ElfObject
+from coclpy.support.cache import Entry
+
+CompileSide = Callable[[Sequence[str]], str]
+"""The LLVM text of one side, with more flags."""
+
+_MANGLED = re.compile(rb"(?<=\0)_Z[\w$.]+(?=\0)")
+# With -rdc, a source's private symbols end in its identity.
+_IDENTITY = re.compile(r"__(?:static|intern)__[0-9a-f]+$")
+_HAS_LAMBDA = re.compile(r"Ul.*E\d*_")
+_ASKS_FOR_SIDE = re.compile(
+    rb"CUDA_ARCH|PTX_ARCH|__NVPTX__|NV_IF_|NV_DISPATCH_|_COMPILE_PHASE|_(HOST|DEVICE)_CODE"
+)
+
+
+def agreed_module(
+    source: Source, module: str, host: Entry, device_side: CompileSide, host_side: CompileSide
+) -> str:
+    """`module`, changed where it disagrees with the `host` object."""
+    host_object = ElfObject(host.data)
+    registered = {name.decode() for name in _MANGLED.findall(b"\0" + host_object.constants())}
+    outline = Outline(module)
+    missing = registered - {each.name for each in outline.entities() if each.linkage != "internal"}
+    shadows = host_object.local_variables() if missing else set()
+    statics = sorted(name for name in missing if _IDENTITY.sub("", name) in shadows)
+    if statics:
+        if not all(f"@{_IDENTITY.sub('', name)}" in outline.variables for name in statics):
+            outline = Outline(device_side(["-fkeep-persistent-storage-variables"]))
+        for name in statics:
+            _show_to_host(outline, name)
+    is_renamed = _join_renamed_statics(outline)
+    if statics or is_renamed:
+        module = str(outline)
+    kernels = (each.name for each in outline.functions.values() if each.is_kernel)
+    if any(map(_HAS_LAMBDA.search, kernels)) and (missing or _asks_for_side(source, host)):
+        described = (Outline(side(["-g", *FULL_DEBUG_INFO])) for side in (device_side, host_side))
+        module = _renamed(module, match_kernels(*described))
+    return module
+
+
+def _show_to_host(outline: Outline, name: str) -> None:
+    """Only the host's pass saw a use of this static variable, so the device's thinks it fixed."""
+    if variable := outline.variables.pop(f"@{_IDENTITY.sub('', name)}", None):
+        old, variable.symbol = variable.symbol, f"@{name}"
+        variable.open_to_host()
+        outline.variables[variable.symbol] = variable
+        if old != variable.symbol:
+            outline.variables[old] = variable.alias(old)
+
+
+def _join_renamed_statics(outline: Outline) -> bool:
+    """Clang renames a static variable on seeing the host use it, but not in earlier kernels."""
+    aliases = {
+        old: variable.alias(old)
+        for symbol, variable in outline.variables.items()
+        if (old := _IDENTITY.sub("", symbol)) != symbol and old in outline.variables
+    }
+    outline.variables |= aliases
+    return bool(aliases)
+
+
+def _asks_for_side(source: Source, host: Entry) -> bool:
+    own = (file for file in host.inputs.files if not is_system_header(file))
+    texts = (source.text, *(Path(file).read_bytes() for file in own if os.path.isfile(file)))
+    return any(map(_ASKS_FOR_SIDE.search, texts))
+
+
+def _renamed(module: str, names: dict[str, str]) -> str:
+    if not names:
+        return module
+    from coclpy.compiler.llvm.optimise import rename_kernels  # Slow to import, and seldom needed.
+
+    return rename_kernels(module, names)

@@ -1,0 +1,96 @@
+"""A folder laid out like a CUDA toolkit, for CMake and for Makefiles that link with g++."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import coclpy
+from coclpy.compiler.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
+from coclpy.native import archive, shared
+from coclpy.nvcc import libraries
+from coclpy.nvcc.link import library_archive
+from coclpy.nvcc.request import RUNTIME_NAMES
+from coclpy.support import cache
+from coclpy.support.errors import CoclpyError
+from coclpy.support.files import replacing, write_output
+from coclpy.support.resources import INCLUDE_DIR
+
+_CONTRACT = sorted(Path(coclpy.__file__).with_name("bundle").glob("*.py"))
+
+
+def toolkit_dir() -> Path:
+    """The folder, brought up to date. What `-l` finds there is a script that names archives."""
+    root = cache.lasting_build_dir()
+    if root is None:
+        raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
+    for folder in ("bin", "lib64", "nvvm/libdevice"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    if (root / "include").resolve() != INCLUDE_DIR:
+        with replacing(root / "include") as link:
+            link.symlink_to(INCLUDE_DIR)
+    launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
+    _update(root / "bin" / "nvcc", launcher, executable=True)
+    version = ".".join(map(str, TOOLKIT_VERSION))
+    _update(root / "version.txt", f"CUDA Version {version}\n")
+    parts = {part: {"version": version} for part in ("cuda", "cuda_nvcc")}
+    _update(root / "version.json", json.dumps(parts, indent=2) + "\n")
+    for name in (shared.CUDART, shared.CUDA_DRIVER):
+        shared.cuda_library(name)
+    runtime = archive.runtime_archives()
+    for name in RUNTIME_NAMES:
+        _write_scripts(root, name, runtime)
+    for name in libraries.PROVIDED:
+        _provide_library(root, name, runtime)
+    return root
+
+
+def describe_toolkit(root: Path, host_compiler: str) -> str:
+    """The lines of `nvcc -v` from which CMake learns a toolkit's folders and how it links."""
+    folders = " ".join(f'"-I{folder}"' for folder in (root / "include", *libraries.include_dirs()))
+    search = f'"-L{root / "lib64"}"'
+    names = " ".join(("-lcudadevrt", "-lcudart_static", "-lrt", "-lpthread", "-ldl"))
+    lines = [
+        f"_HERE_={root / 'bin'}",
+        f"TOP={root}",
+        f"NVVMIR_LIBRARY_DIR={root / 'nvvm' / 'libdevice'}",
+        f"PATH={Path(host_compiler).parent}",
+        f"INCLUDES={folders}",
+        f"LIBRARIES={search}",
+        f"coclpy -arch compute_{ARCHITECTURE}",
+        f'{host_compiler} -o "a.out" "a.o" {search} {names}',
+    ]
+    return "".join(f"#$ {line}\n" for line in lines)
+
+
+def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
+    """Nothing tells us that another program's link needs a library, so each is built ahead.
+
+    That is slow, so an edit to a checkout repeats it only if it touches the library or the way
+    that kernels are stored and launched.
+    """
+    sources = [file for path in libraries.sources([name]) for file in sorted(path.parent.iterdir())]
+    release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
+
+    def make() -> cache.Entry:
+        print(f"coclpy: building {name}, once for this installation", file=sys.stderr)
+        return cache.Entry(library_archive(name).read_bytes())
+
+    archive = cache.kept_file(root / f"libcoclpy-toolkit-{name}.a", release, make)
+    _write_scripts(root, name, [archive, *runtime])
+
+
+def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
+    members = " ".join([*(f'"{archive}"' for archive in archives), *archive.SYSTEM_LIBRARIES])
+    # The comment changes with the archives, so that make sees a reason to link again.
+    times = max(archive.stat().st_mtime_ns for archive in archives)
+    suffix = ".a" if name in ("cudart_static", "cudadevrt", "culibos") else ".so"
+    script = f"/* {times} */\nGROUP({members})\n"
+    _update(root / "lib64" / f"lib{name}{suffix}", script)
+
+
+def _update(path: Path, text: str, *, executable: bool = False) -> None:
+    if not path.exists() or path.read_bytes() != text.encode():
+        write_output(path, text.encode(), executable=executable)

@@ -1,0 +1,205 @@
+// Launches, and questions about kernels.
+#include <algorithm>
+#include <cstring>
+
+#include "launch/plan.h"
+#include "api/properties.h"
+
+using namespace coclpy;
+
+namespace {
+
+constexpr size_t kMaxLegacyParameterBytes = 32 * kKiB;
+
+[[noreturn]] void refuse_cooperative_launch() {
+  fail(cudaErrorNotSupported,
+       "cooperative launches are not supported, because OpenCL does not "
+       "promise to run blocks at the same time; split the kernel at its grid-wide barrier");
+}
+
+void check_launch_attribute(const cudaLaunchAttribute& attribute) {
+  if (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative)
+    refuse_cooperative_launch();
+  const auto& cluster = attribute.val.clusterDim;
+  if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
+    fail(cudaErrorNotSupported, "clusters of blocks need compute capability 9.0, and this is 8.0");
+}
+
+size_t thread_limit(const Kernel& kernel) { return std::min(kernel.max_threads, kMaxBlockThreads); }
+
+// Programs size grids by the answer so that blocks can wait for each other, so it binds us.
+size_t promise_blocks(const Function& function, unsigned threads, size_t dynamic_bytes) {
+  if (threads > thread_limit(function.kernel()) || dynamic_bytes > function.dynamic_shared_limit())
+    return 0;
+  Device& device = current_device();
+  device.builds[function.id].is_promised = true;
+  return resident_blocks(device, function, {1, threads, dynamic_bytes});
+}
+
+}  // namespace
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t handle) {
+  return api([&] {
+    Stream& stream = find_stream(handle);
+    submit(stream, Launch(kernel, {grid, block, shared_bytes}, arguments));
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  const cudaError_t error = api([&] {
+    require(output(config).attrs || config->numAttrs == 0);
+    std::for_each(config->attrs, config->attrs + config->numAttrs, check_launch_attribute);
+  });
+  return error ? error
+               : cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments,
+                                  config->dynamicSmemBytes, config->stream);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t) {
+  return api([] { refuse_cooperative_launch(); });
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  if (!stream && this_thread().defaults_to_own_stream) stream = cudaStreamPerThread;
+  this_thread().calls.push_back({{grid, block, shared_bytes}, stream, {}});
+  return 0;
+}
+
+extern "C" cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                                  cudaStream_t* stream) {
+  std::vector<PendingCall>& calls = this_thread().calls;
+  const bool is_configured = !calls.empty();
+  // A kernel called as a plain function gets an empty grid, which its launch refuses.
+  const LaunchShape shape = is_configured ? calls.back().shape : LaunchShape{0, 0, 0};
+  *grid = shape.grid;
+  *block = shape.block;
+  *shared_bytes = shape.shared_bytes;
+  *stream = is_configured ? calls.back().stream : nullptr;
+  if (!is_configured) return cudaErrorMissingConfiguration;
+  calls.pop_back();
+  return cudaSuccess;
+}
+
+cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  return cudaError_t(__cudaPushCallConfiguration(grid, block, shared_bytes, stream));
+}
+
+cudaError_t cudaSetupArgument(const void* argument, size_t size, size_t offset) {
+  return api([&] {
+    require(!this_thread().calls.empty(), cudaErrorMissingConfiguration);
+    require(argument && checked_sum(offset, size) <= kMaxLegacyParameterBytes);
+    std::string& parameters = this_thread().calls.back().parameters;
+    parameters.resize(std::max(parameters.size(), offset + size));
+    memcpy(&parameters[offset], argument, size);
+  });
+}
+
+cudaError_t cudaLaunch(const void* kernel) {
+  return api([&] {
+    std::vector<PendingCall>& calls = this_thread().calls;
+    require(!calls.empty(), cudaErrorMissingConfiguration);
+    const PendingCall call = std::move(calls.back());
+    calls.pop_back();
+    submit(find_stream(call.stream), Launch(kernel, call.shape, call.parameters));
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* handle) {
+  return api([&] {
+    device_count();
+    const Function& function = *find_function(handle);
+    output(attributes) = {};
+    attributes->sharedSizeBytes = function.kernel().static_shared_bytes;
+    attributes->maxThreadsPerBlock = thread_limit(function.kernel());
+    // OpenCL does not tell. This is the most that still lets a processor fill up.
+    attributes->numRegs = 32;
+    attributes->ptxVersion = attributes->binaryVersion = 10 * kCapabilityMajor + kCapabilityMinor;
+    attributes->maxDynamicSharedSizeBytes = function.dynamic_shared_limit();
+    attributes->preferredShmemCarveout = function.carveout;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return api([&] {
+    Function& function = *find_function(kernel);
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+      require(value >= 0 && function.kernel().static_shared_bytes + value <= kOptInSharedBytes);
+      function.max_dynamic_shared = value;
+    } else {
+      require(attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 &&
+              value <= 100);
+      function.carveout = value;
+    }
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache) {
+  return api([&] { find_function(kernel); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig) {
+  return api([&] { find_function(kernel); });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
+  return api([&] {
+    find_function(kernel);
+    output(function) = static_cast<cudaFunction_t>(const_cast<void*>(kernel));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int block_size, size_t shared_bytes) {
+  return api([&] {
+    require(block_size > 0);
+    output(blocks) = promise_blocks(*find_function(kernel), block_size, shared_bytes);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                   int block_size,
+                                                                   size_t shared_bytes, unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared_bytes);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* kernel,
+                                                      int blocks, int block_size) {
+  return api([&] {
+    const Function& function = *find_function(kernel);
+    require(blocks > 0 && block_size > 0 &&
+            promise_blocks(function, block_size, 0) >= size_t(blocks));
+    size_t bytes = function.dynamic_shared_limit();
+    while (promise_blocks(function, block_size, bytes) < size_t(blocks))
+      bytes -= std::min(bytes, kAlignment);
+    output(shared_bytes) = bytes;
+  });
+}
+
+// `shared_bytes` is the user's code, and so runs outside the lock.
+cudaError_t coclpyBestBlockSize(int* min_grid_size, int* block_size, const void* kernel,
+                                size_t (*shared_bytes)(void*, int), void* context, int limit) {
+  int largest = 0, processors = 0;
+  cudaError_t error = api([&] {
+    require(limit >= 0);
+    output(min_grid_size) = output(block_size) = 0;
+    // A block that fits one work-group needs no emulation.
+    const size_t group = std::max(capabilities_of(this_thread().device).max_work_group, kWarpSize);
+    largest = std::min({thread_limit(find_function(kernel)->kernel()), group,
+                        limit ? size_t(limit) : kMaxBlockThreads});
+    processors = properties_of(this_thread().device).multiProcessorCount;
+  });
+  int most_threads = 0;
+  for (int size = largest; size > 0 && !error; size = (size - 1) / kWarpSize * kWarpSize) {
+    int blocks = 0;
+    error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, size,
+                                                          shared_bytes(context, size));
+    if (blocks * size <= most_threads) continue;
+    most_threads = blocks * size;
+    *block_size = size;
+    *min_grid_size = blocks * processors;
+  }
+  return error;
+}

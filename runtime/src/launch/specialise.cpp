@@ -1,0 +1,102 @@
+// Rebuilds a hot kernel for what its launches have in common. Facts are only ever dropped, so a
+// build's set of arguments also identifies their values.
+#include <algorithm>
+#include <cstring>
+
+#include "launch/plan.h"
+
+namespace coclpy {
+namespace {
+
+constexpr unsigned kMostSpecialisations = 3;
+constexpr size_t kMostConstantArguments = 64;
+// Each further build must wait eight times as long.
+constexpr uint64_t kHotLaunches = 3, kHotThreads = 1 << 21;
+
+enum class Policy { Never, WhenHot, Always };
+
+Policy specialisation_policy() {
+  static const Policy policy = [] {
+    const std::string_view value = setting("COCLPY_SPECIALISE");
+    return value == "0" ? Policy::Never : value == "always" ? Policy::Always : Policy::WhenHot;
+  }();
+  return policy;
+}
+
+uint32_t argument_bits(const Launch& launch, const KernelArgument& argument) {
+  uint32_t bits;
+  const size_t offset = launch.function->definition->parameters[argument.index].offset;
+  memcpy(&bits, &launch.parameters[offset], sizeof bits);
+  return bits;
+}
+
+// A fact that the form's text makes no use of is not worth a build.
+void begin_history(LaunchHistory& history, const Form& form, const Launch& launch) {
+  const std::string text = launch.function->module->bundle.text(form.chunks);
+  history.has_begun = true;
+  history.is_distinct = contains(text, "COCLPY_DISTINCT");
+  history.values.resize(std::min(form.arguments.size(), kMostConstantArguments));
+  for (size_t i = 0; i < history.values.size(); ++i) {
+    const KernelArgument& argument = form.arguments[i];
+    if (argument.kind != ArgumentKind::Value ||
+        launch.function->definition->parameters[argument.index].size != sizeof(uint32_t) ||
+        !contains(text, "COCLPY_ARGUMENT_" + std::to_string(i)))
+      continue;
+    history.constant_arguments |= uint64_t(1) << i;
+    history.values[i] = argument_bits(launch, argument);
+  }
+}
+
+void note_launch(LaunchHistory& history, const Form& form, const Launch& launch, bool is_distinct) {
+  uint64_t constant = history.constant_arguments;
+  for (size_t i = 0; i < history.values.size(); ++i)
+    if ((constant >> i & 1) && history.values[i] != argument_bits(launch, form.arguments[i]))
+      constant &= ~(uint64_t(1) << i);
+  if (constant != history.constant_arguments || (history.is_distinct && !is_distinct)) {
+    history.launches = history.threads = 0;
+    history.is_specialised = false;
+  }
+  history.constant_arguments = constant;
+  history.is_distinct &= is_distinct;
+}
+
+bool is_hot(const LaunchHistory& history) {
+  if (runtime().is_exiting) return false;
+  if (history.specialisations == kMostSpecialisations) return false;
+  const unsigned patience = 3 * history.specialisations;
+  return specialisation_policy() == Policy::Always ||
+         (history.launches >= kHotLaunches << patience && history.threads >= kHotThreads
+                                                                                 << patience);
+}
+
+}  // namespace
+
+void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct,
+                bool is_retry) {
+  if (specialisation_policy() == Policy::Never) return;
+  LaunchHistory& history = builds.history(*variant.form);
+  if (!history.has_begun) begin_history(history, *variant.form, launch);
+  note_launch(history, *variant.form, launch, is_distinct);
+  if (!is_retry) {
+    ++history.launches;
+    history.threads += launch.shape.blocks() * launch.shape.threads();
+  }
+  // Every further shape would multiply the builds.
+  const dim3 first = builds.shapes.front();
+  if (variant.block[0] != first.x || variant.block[1] != first.y || variant.block[2] != first.z)
+    return;
+  if (!history.is_specialised && is_hot(history)) {
+    history.is_specialised = true;
+    ++history.specialisations;
+  }
+  if (!history.is_specialised) return;
+  variant.is_distinct = history.is_distinct;
+  variant.constant_arguments = history.constant_arguments;
+}
+
+void stop_specialising(LaunchHistory& history) {
+  history.is_specialised = false;
+  history.specialisations = kMostSpecialisations;
+}
+
+}  // namespace coclpy

@@ -1,0 +1,26 @@
+"""An installed coclpy works away from the checkout."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_a_fresh_environment_runs_a_sample(kind, run_command, tmp_path):
+    scripts = tmp_path / "venv" / "bin"
+    run_command([sys.executable, "-m", "venv", scripts.parent])
+    package = f"git+{ROOT.as_uri()}"
+    if kind == "wheel":
+        run_command([scripts / "pip", "wheel", "--no-deps", "-w", tmp_path, ROOT], timeout=1200)
+        (package,) = tmp_path.glob("*.whl")
+    run_command([scripts / "pip", "install", package], timeout=1200)
+    shutil.copy(ROOT / "samples" / "reduce.cu", tmp_path)
+    away = {"cwd": tmp_path, "env": {"COCLPY_CACHE_DIR": str(tmp_path / "cache")}}
+    assert "PASSED" in run_command([scripts / "coclpy", "run", "reduce.cu"], **away).stdout
+    assert not list(tmp_path.glob("cache/toolkit-*/libcoclpy.a")), "the runtime was not prebuilt"
+    run_command([scripts / "coclpy", "selftest", "basics/hello"], **away)
