@@ -1,4 +1,4 @@
-"""The two steps that pyproject.toml cannot describe: moving data into the package, and the runtime."""
+"""What pyproject.toml cannot describe: moving data into the package, and building the runtime."""
 
 import shutil
 import subprocess
@@ -15,7 +15,7 @@ HAS_COMPILER = shutil.which("g++") is not None
 
 
 class BuildPackage(build_py):
-    """Copies the data folders into the package, and prebuilds the runtime if there is a compiler."""
+    """Copies the data folders into the package, and builds the runtime if there is a compiler."""
 
     def run(self) -> None:
         if self.editable_mode:

@@ -10,16 +10,17 @@ from pathlib import Path
 from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.addresses import follows_pointers
 from coclpy.compiler.analysis.uniformity import Uniformity, meeting_of
+from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.intrinsics import table, threads
 from coclpy.compiler.ir.edit import copy_function
 from coclpy.compiler.ir.nodes import Function, Module
 from coclpy.compiler.ir.printer import format_function
 from coclpy.compiler.ir.types import Pointer, Space
-from coclpy.compiler.ir.verifier import verify
 from coclpy.compiler.lowered import LoweredForm, LoweredKernel
 from coclpy.compiler.passes.calls.resolve_calls import resolve_calls
 from coclpy.compiler.passes.control.merge_blocks import merge_blocks
 from coclpy.compiler.passes.control.normalise_loops import normalise_loops
+from coclpy.compiler.passes.control.put_tests_first import put_tests_first
 from coclpy.compiler.passes.control.remove_dead_code import remove_dead_code
 from coclpy.compiler.passes.legalise.check_lowered import check_lowered
 from coclpy.compiler.passes.legalise.clamp_shifts import clamp_shifts
@@ -40,13 +41,12 @@ from coclpy.compiler.passes.memory.wrap_shared_offsets import wrap_shared_offset
 from coclpy.compiler.passes.ptx.lower_inline_ptx import lower_inline_ptx
 from coclpy.compiler.passes.ptx.lower_nvvm import lower_nvvm
 from coclpy.compiler.passes.reports.lower_reports import lower_reports
-from coclpy.compiler.passes.threads.forward_cells import forward_cells
 from coclpy.compiler.passes.threads.interleave_loops import interleave_loops
 from coclpy.compiler.passes.threads.isolate_meetings import isolate_meetings
 from coclpy.compiler.passes.threads.mark_meetings import mark_meetings
 from coclpy.compiler.passes.threads.place_builtin_variables import place_builtin_variables
 from coclpy.compiler.passes.threads.reuse_cells import reuse_cells
-from coclpy.compiler.passes.threads.segment import segment, segment_for_one_thread_each
+from coclpy.compiler.passes.threads.segment import segment
 
 Pass = Callable[[Function, Module], None]
 
@@ -96,16 +96,16 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (infer_spaces, wrap_shared_offsets, "only shared addresses wrap"),
     (normalise_loops, mark_meetings, "a yield goes in its loop's one latch"),
 )
-_BUNDLES_ONLY = (spill_arguments,)
+SEGMENTING_PASSES = (move_to_scratch, segment, remove_dead_code, reuse_cells)
+LAST_PASSES = (put_tests_first, remove_dead_code, merge_blocks, settle_arguments)
 _EXCHANGE_ROWS, _SCHEDULER_ROWS = 2, 5
 
 
 class Lowering:
-    """Lowers the kernels of one module, for a bundle (`portable`) or for stand-alone source."""
+    """Lowers the kernels of one module."""
 
-    def __init__(self, module: Module, *, portable: bool, dump_dir: Path | None) -> None:
+    def __init__(self, module: Module, dump_dir: Path | None = None) -> None:
         self.module = module
-        self.portable = portable
         self.dump_dir = dump_dir
         self.verifies = os.environ.get("COCLPY_VERIFY") == "1"
         self._callees: dict[str, Function] = {}
@@ -119,9 +119,8 @@ class Lowering:
 
     def _run(self, function: Function, passes: Iterable[Pass]) -> Function:
         for run_pass in passes:
-            if self.portable or run_pass not in _BUNDLES_ONLY:
-                run_pass(function, self.module)
-                self._inspect(function, run_pass)
+            run_pass(function, self.module)
+            self._inspect(function, run_pass)
         return function
 
     def _inspect(self, function: Function, after: Pass) -> None:
@@ -149,8 +148,6 @@ class Lowering:
         meetings = {each.detail for each in map(meeting_of, kernel.blocks) if each}
         facts = Uniformity(kernel) if meetings else None
         is_direct = not facts or (meetings == {threads.BARRIER} and facts.barriers_are_plain)
-        if not self.portable:
-            return [self._unsegmented(kernel, None) if is_direct else self._segmented(kernel)]
         first = self._unsegmented(kernel, None if is_direct else facts)
         first.is_splittable = not meetings and not _uses_shared_memory(kernel)
         interleaved = self._run(copy_function(kernel), [interleave_loops])
@@ -162,7 +159,7 @@ class Lowering:
         return [first, segmented]
 
     def _unsegmented(self, kernel: Function, warp_facts: Uniformity | None) -> LoweredForm:
-        function = self._finish(copy_function(kernel))
+        function = self._run(copy_function(kernel), LAST_PASSES)
         form = LoweredForm(FormKind.DIRECT, function, follows_pointers(function))
         if warp_facts:
             form.kind = FormKind.NATIVE
@@ -170,16 +167,8 @@ class Lowering:
         return form
 
     def _segmented(self, kernel: Function) -> LoweredForm:
-        scratch = scratch_bytes_per_thread(kernel) if self.portable else 0
-        passes: list[Pass] = [move_to_scratch, segment, remove_dead_code, reuse_cells]
-        if not self.portable:
-            passes = [
-                segment_for_one_thread_each,
-                remove_dead_code,
-                forward_cells,
-                remove_dead_code,
-            ]
-        function = self._finish(self._run(kernel, passes))
+        scratch = scratch_bytes_per_thread(kernel, self.module)
+        function = self._run(kernel, (*SEGMENTING_PASSES, *LAST_PASSES))
         form = LoweredForm(FormKind.SEGMENTED, function, follows_pointers(function))
         form.scratch_bytes_per_thread = scratch
         callees = " ".join({each.detail for each in function.instructions() if each.op == "call"})
@@ -191,10 +180,6 @@ class Lowering:
             if f"segment.{name}" in callees:
                 form.exchange_rows = rows
         return form
-
-    def _finish(self, function: Function) -> Function:
-        passes = [settle_arguments] if self.portable else []
-        return self._run(function, [merge_blocks, *passes])
 
 
 def _count_meetings(kernel: Function) -> int:

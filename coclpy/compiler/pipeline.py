@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +12,8 @@ from pathlib import Path
 
 from coclpy.bundle.manifest import Bundle
 from coclpy.compiler.codegen.bundle import BundleWriter
-from coclpy.compiler.codegen.standalone import plain_source, target_source
-from coclpy.compiler.ir.nodes import Function, Module
+from coclpy.compiler.codegen.standalone import standalone_source
+from coclpy.compiler.ir.nodes import Function, Limits, Module
 from coclpy.compiler.llvm.optimise import optimise
 from coclpy.compiler.llvm.parser import parse_module
 from coclpy.compiler.lowering import Lowering
@@ -39,7 +40,7 @@ def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
     """A kernel that cannot be translated carries its error, since it may never be launched."""
     with _without_collection():
         module = _read(modules, options)
-        lowering = Lowering(module, portable=True, dump_dir=options.dump_dir)
+        lowering = Lowering(module, options.dump_dir)
         writer = BundleWriter(module, line_directives=options.line_directives)
         for kernel in module.kernels:
             try:
@@ -54,14 +55,15 @@ def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -
     """Stand-alone OpenCL C for all the kernels."""
     with _without_collection():
         module = _read(modules, options, name_values=True)
-        lowering = Lowering(module, portable=bool(options.target), dump_dir=options.dump_dir)
+        if not options.target:
+            # Its user passes the source's own arguments, and runs one thread in each work-item.
+            module.limits = Limits(arguments=math.inf, stack_per_thread=math.inf)
+        lowering = Lowering(module, options.dump_dir)
         kernels = []
         for kernel in module.kernels:
             with _blame(kernel):
                 kernels.append(lowering.lower(kernel))
-        if options.target:
-            return target_source(kernels, options.target, line_directives=options.line_directives)
-        return plain_source(kernels, line_directives=options.line_directives)
+        return standalone_source(kernels, options.target, line_directives=options.line_directives)
 
 
 def _read(modules: Sequence[str], options: PipelineOptions, name_values: bool = False) -> Module:

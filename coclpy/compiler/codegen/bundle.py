@@ -1,4 +1,4 @@
-"""Assembles a bundle: the portable text of every form, and the manifest that describes it."""
+"""Assembles a bundle: the text of every form, and the manifest that describes it."""
 
 from __future__ import annotations
 
@@ -14,11 +14,12 @@ from coclpy.bundle.manifest import (
 )
 from coclpy.compiler.analysis.addresses import stores_addresses, takes_addresses
 from coclpy.compiler.codegen.functions import Dialect, FunctionPrinter, KernelPrinter
-from coclpy.compiler.codegen.helpers import helpers_for
+from coclpy.compiler.intrinsics.helpers import helpers_for
 from coclpy.compiler.ir.nodes import Argument, Function, Global, HiddenArgument, Module
 from coclpy.compiler.ir.types import F64, Space, Vector, align_up
 from coclpy.compiler.lowered import LoweredForm, LoweredKernel, shared_layout
 from coclpy.compiler.passes.memory.bind_arguments import parameter_layout
+from coclpy.compiler.passes.memory.settle_arguments import passed_arguments
 
 # The passes have already fused what nvcc would.
 NO_CONTRACTION = "#pragma OPENCL FP_CONTRACT OFF\n\n"
@@ -73,7 +74,7 @@ class BundleWriter:
     def finish(self) -> Bundle:
         probe: tuple[int, ...] = ()
         if any(form.kind is FormKind.NATIVE for each in self.kernels for form in each.forms):
-            probe = self._intern(helpers_for("NATIVE_PROBE", portable=True))
+            probe = self._intern(helpers_for("NATIVE_PROBE"))
         variables: list[Variable] = []
         while len(variables) < len(self._variables):
             variables += map(self._describe, list(self._variables)[len(variables) :])
@@ -101,7 +102,7 @@ class BundleWriter:
         )
 
     def _form(self, kernel: LoweredKernel, form: LoweredForm) -> Form:
-        dialect = Dialect(portable=True, line_directives=self.line_directives)
+        dialect = Dialect(line_directives=self.line_directives)
         entry = dialect.names.take(f"{_name(kernel.source).partition('<')[0][-40:]}.kernel")
         code = [*print_callees(kernel.callees, dialect), KernelPrinter(form, dialect).print(entry)]
         rows = [form.exchange_rows]
@@ -112,8 +113,10 @@ class BundleWriter:
         preamble = f"#define FORM_{form.kind.name}\n{NO_CONTRACTION}"
         if any(each.is_splittable for each in kernel.forms):
             preamble = f"#define THREADS_NEVER_MEET\n{preamble}"
-        texts = [preamble, *helpers_for("".join(code), portable=True), *code]
-        arguments = [self._argument(kernel.source, each) for each in form.function.arguments]
+        texts = [preamble, *helpers_for("".join(code)), *code]
+        arguments = [
+            self._argument(kernel.source, each) for each in passed_arguments(form.function)
+        ]
         return Form(
             form.kind,
             entry,

@@ -62,8 +62,7 @@ class Family:
 
 
 class CTypes:
-    def __init__(self, function: Function, *, portable: bool) -> None:
-        self.portable = portable
+    def __init__(self, function: Function) -> None:
         self.users = function.users()
         self._families: dict[Value, Family] = {}
         accesses = [each for each in function.instructions() if each.op in MEMORY_ACCESSES]
@@ -140,7 +139,7 @@ class CTypes:
             element = self.name(type_.element)
             return f"{element}{'x' if element == 'f64' else ''}{type_.count}"
         if isinstance(type_, Float):
-            return "float" if type_ == F32 else "f64" if self.portable else "double"
+            return "float" if type_ == F32 else "f64"
         return "void"
 
     def of(self, value: Value) -> str:
@@ -163,7 +162,7 @@ class CTypes:
         """The address space, and `const` for global memory that is only read."""
         space = space_of(pointer)
         if space is Space.SHARED:
-            return "SHARED " if self.portable else "__local "
+            return "SHARED "
         is_const = space is Space.GLOBAL and not self.family(pointer).is_written
         return _QUALIFIERS.get(space, "") + ("const " if is_const else "")
 

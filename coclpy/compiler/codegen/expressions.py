@@ -11,10 +11,13 @@ from coclpy.compiler.codegen.arithmetic import arithmetic
 from coclpy.compiler.codegen.c_types import CTypes
 from coclpy.compiler.codegen.syntax import ATOM, LOGIC, SHIFT, TERNARY, UNARY, Expression, convert
 from coclpy.compiler.intrinsics import table
+from coclpy.compiler.intrinsics.row import Effect
 from coclpy.compiler.ir.nodes import Cell, Constant, Instruction, Text, Undefined, Value
 from coclpy.compiler.ir.types import F32, I1, I32, I64, Float, Int, Pointer, Space, Type, Vector
 
 _COMPONENTS = "xyzw"
+_PLAIN_ATOMICS = ("add", "sub", "and", "or", "xor", "xchg")
+_GLOBAL_WORDS = {"__global int *": "int", "__global uint *": "uint"}
 
 
 class Expressions:
@@ -85,8 +88,7 @@ class Expressions:
     def cell(self, cell: Value) -> Expression:
         assert isinstance(cell, Cell)
         name = self.variable(cell)
-        is_array = cell.is_per_thread and self.types.portable
-        return name._replace(text=f"{name.text}[SLOT]") if is_array else name
+        return name._replace(text=f"{name.text}[SLOT]") if cell.is_per_thread else name
 
     def place(self, access: Instruction) -> Expression:
         """The memory that a load or store names."""
@@ -148,10 +150,9 @@ class Expressions:
 
     def _address_cast(self, cast: Instruction) -> Expression:
         value, type_ = self.of(cast.operands[0]), self.types.of(cast)
-        if self.types.portable and cast.op == "ptrtoint":
+        if cast.op == "ptrtoint":
             return syntax.call("global_address", "ulong", value)
-        if self.types.portable:
-            value = syntax.call("global_pointer", "__global uchar *", convert(value, "ulong"))
+        value = syntax.call("global_pointer", "__global uchar *", convert(value, "ulong"))
         return convert(value, type_)
 
     def _select(self, select: Instruction) -> Expression:
@@ -179,11 +180,16 @@ class Expressions:
         pointer, type_ = atomic.operands[0], self.types.name(atomic.type)
         kind = f"{'f' if isinstance(atomic.type, Float) else 'u'}{atomic.type.size * 8}"
         operation = "cas" if atomic.op == "cmpxchg" else atomic.detail
+        if operation in _PLAIN_ATOMICS and self.of(pointer).type in _GLOBAL_WORDS:
+            element = _GLOBAL_WORDS[self.of(pointer).type]
+            if atomic.type == I32:
+                amount = self.assigned(atomic.operands[1], element)
+                return syntax.call(f"atomic_{operation}", element, self.of(pointer), amount)
         arguments = [convert(self.of(pointer), f"{self.types.qualifier(pointer)}{type_} *")]
         arguments += [self.assigned(operand, type_) for operand in atomic.operands[1:]]
         name = f"cuda_atomic_{operation}_{kind}_{space_of(pointer).value}"
-        if self.types.portable and atomic.type.size == 8:
-            arguments.append(Expression("(__global uint *)locks", "", UNARY))
+        if atomic.type.size == 8:
+            arguments[-1] = Expression(f"{arguments[-1].text} AND_LOCKS", "")
         return syntax.call(name, type_, *arguments)
 
     def _call(self, call: Instruction) -> Expression:
@@ -193,9 +199,11 @@ class Expressions:
                 self.function_names[call.detail], result, *map(self.of, call.operands)
             )
         row = table()[call.detail]
-        form = row.portable_form if self.types.portable and row.portable_form else row.form
+        form = row.form
+        # Only pure forms may be overloads or operators, which depend on the sign of an operand.
+        takes_either_sign = row.effect is not Effect.PURE
         arguments = [
-            self._argument(operand, type_, is_whole=_is_whole_argument(form, index))
+            self._argument(operand, type_, _is_whole_argument(form, index), takes_either_sign)
             for index, (operand, type_) in enumerate(
                 zip(call.operands, row.parameters, strict=False)
             )
@@ -208,9 +216,10 @@ class Expressions:
         is_narrow = isinstance(call.type, Int) and call.type.bits < 32
         return convert(value, self.types.name(call.type)) if is_narrow else value
 
-    def _argument(self, operand: Value, type_: str, *, is_whole: bool) -> str:
+    def _argument(self, operand: Value, type_: str, is_whole: bool, takes_either_sign: bool) -> str:
         value = self.of(operand)
-        if isinstance(operand.type, Int) and type_ != "text":
+        is_converted = takes_either_sign and (operand.type, type_) == (I32, "uint")
+        if isinstance(operand.type, Int) and type_ != "text" and not is_converted:
             is_narrow_literal = value.literal and operand.type.bits < 32
             value = convert(
                 value._replace(literal=None, type="") if is_narrow_literal else value, type_

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from dataclasses import dataclass, field
 
-from coclpy.bundle.manifest import ArgumentKind, FormKind
+from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.effects import is_meeting
 from coclpy.compiler.codegen import syntax
 from coclpy.compiler.codegen.c_types import CTypes, table_entries
@@ -24,16 +24,14 @@ from coclpy.compiler.ir.nodes import (
 from coclpy.compiler.ir.types import I1, I32, Pointer, Space, align_up, integer
 from coclpy.compiler.lowered import LoweredForm, shared_layout
 from coclpy.compiler.passes.memory.bind_arguments import argument_align
+from coclpy.compiler.passes.memory.settle_arguments import is_for_helpers, passed_arguments
 from coclpy.compiler.passes.memory.split_misaligned import PARAMETER_ALIGN
-
-_FIXED_NAMES = (ArgumentKind.SCRATCH, ArgumentKind.LOCKS)
 
 
 @dataclass
 class Dialect:
-    """`portable` source is for bundles, and leaves each device's differences to macros."""
+    """What the functions of one program share."""
 
-    portable: bool
     line_directives: bool = False
     names: Namer = field(default_factory=Namer)
     function_names: dict[str, str] = field(default_factory=dict)
@@ -43,7 +41,7 @@ class FunctionPrinter:
     def __init__(self, function: Function, dialect: Dialect) -> None:
         self.function = function
         self.dialect = dialect
-        self.types = CTypes(function, portable=dialect.portable)
+        self.types = CTypes(function)
         self.namer = Namer(dialect.names)
         self.declared: dict[Value, Expression] = {}
         self.before: list[str] = []
@@ -88,7 +86,7 @@ class FunctionPrinter:
     def _declare_private(self, alloca: Instruction) -> None:
         name = self._name(alloca, self.types.of(alloca))
         count, attribute = self._array(alloca, alloca.size, alloca.align)
-        has_slots = "per_thread" in alloca.flags and self.dialect.portable
+        has_slots = "per_thread" in alloca.flags
         slots = "[SLOTS]" if has_slots else ""
         self.prologue.append(f"{self.types.element(alloca)} {name}{slots}[{count}]{attribute};")
         if has_slots:
@@ -96,8 +94,9 @@ class FunctionPrinter:
 
     def _declare_cell(self, cell: Cell) -> None:
         type_ = self.types.of(cell)
-        slots = "[SLOTS]" if cell.is_per_thread and self.dialect.portable else ""
-        self.prologue.append(f"{declare(type_, self._name(cell, type_))}{slots};")
+        slots = "[SLOTS]" if cell.is_per_thread else ""
+        name = self._name(cell, type_, cell.name or "kept")
+        self.prologue.append(f"{declare(type_, name)}{slots};")
 
 
 class KernelPrinter(FunctionPrinter):
@@ -114,27 +113,34 @@ class KernelPrinter(FunctionPrinter):
         )
 
     def print(self, name: str) -> str:
-        portable = self.dialect.portable
         if self.form.exchange_rows is not None:
             self.prologue.append(f"DECLARE_EXCHANGE({self.form.exchange_rows});")
-        parameters = [
-            self._parameter(argument, index, name)
-            for index, argument in enumerate(self.function.arguments)
-        ]
+        passed = passed_arguments(self.function)
+        lines = []
+        for argument in self.function.arguments:
+            if argument in passed:
+                line = f"    {self._parameter(argument, passed.index(argument), name)},"
+                lines += _unless_plain(line) if is_for_helpers(argument) else [line]
+            elif not isinstance(argument, HiddenArgument):
+                lines += ["#ifdef COCLPY_PLAIN", f"    {self._unused(argument, name)},", "#endif"]
+        lines += _unless_plain("    uint8 launch SLAB_PARAMETERS")
         for value in self.types.users:
             if isinstance(value, Global):
                 declare_it = self._declare_shared if value in self.offsets else self._declare_table
                 declare_it(value)
-        attributes = "WORK_GROUP_SIZE " * portable
-        attributes += "NATIVE_WARPS " * (self.form.kind is FormKind.NATIVE)
-        if portable:
-            parameters.append("uint8 launch SLAB_PARAMETERS")
-        if portable and self.form.is_splittable:
+        attributes = "WORK_GROUP_SIZE " + "NATIVE_WARPS " * (self.form.kind is FormKind.NATIVE)
+        attributes += "WORK_ITEMS_MEET " * (self.form.kind is FormKind.SEGMENTED)
+        if self.form.is_splittable:
             self.prologue.append("SKIP_SPARE_WORK_ITEMS;")
-        opening = f"__kernel {attributes}void {name}("
-        if len(opening) + len(", ".join(parameters)) < 100:
-            return self._finish(f"{opening}{', '.join(parameters) or 'void'})")
-        return self._finish(opening + ",".join(f"\n    {each}" for each in parameters) + ")")
+        return self._finish("\n".join([f"__kernel {attributes}void {name}(", *lines, ")"]))
+
+    def _unused(self, argument: Argument, kernel_name: str) -> str:
+        """A person passes every argument of the source."""
+        if argument.by_value:
+            return self._struct_parameter(argument, kernel_name)
+        type_ = "__global const void *" if isinstance(argument.type, Pointer) else ""
+        type_ = type_ or ("uchar" if argument.type == I1 else self.types.of(argument))
+        return declare(type_, self.namer.take(argument.name or "unused"))
 
     def _parameter(self, argument: Argument, index: int, kernel_name: str) -> str:
         if argument.by_value:
@@ -145,7 +151,7 @@ class KernelPrinter(FunctionPrinter):
             return self._pointer_parameter(argument)
         type_ = self.types.of(argument)
         name = self._name(argument, type_)
-        if self.dialect.portable and argument.type == I32:
+        if argument.type == I32:
             macro = f"COCLPY_ARGUMENT_{index}"
             self.prologue += [f"#ifdef {macro}", f"{name} = {macro};", "#endif"]
         if argument.type == I1:
@@ -170,21 +176,18 @@ class KernelPrinter(FunctionPrinter):
         """Drivers align a local argument by its type, and CUDA code counts on 16 bytes."""
         type_ = self.types.of(argument)
         name = self._name(argument, type_)
-        memory = start = self.namer.take(f"{name}_memory")
-        if self.dialect.portable:
-            start = f"DYNAMIC_SHARED({memory}, {align_up(self.shared_bytes, 256)})"
+        memory = self.namer.take(f"{name}_memory")
+        start = f"DYNAMIC_SHARED({memory}, {align_up(self.shared_bytes, 256)})"
         self.prologue.append(f"{declare(type_, name)} = ({type_}){start};")
         return f"__local uint4 *{memory}"
 
     def _pointer_parameter(self, argument: Argument) -> str:
         type_ = self.types.of(argument)
-        if isinstance(argument, HiddenArgument) and argument.kind in _FIXED_NAMES:
+        if isinstance(argument, HiddenArgument) and is_for_helpers(argument):
             name = argument.kind.value
         else:
             name = self._name(argument, type_)
         qualifier = self._restrict(argument)
-        if not self.dialect.portable:
-            return f"{type_}{qualifier}{' ' * bool(qualifier)}{name}"
         element = type_.removeprefix("__global ").removesuffix(" *")
         self.prologue.insert(0, f"OPEN_POINTER({element}, {name});")
         return f"POINTER({element}, {qualifier}, {name})"
@@ -197,7 +200,7 @@ class KernelPrinter(FunctionPrinter):
         is_invariant = all("invariant" in access.flags for access in family.accesses)
         if argument.is_restrict or is_invariant:
             return "restrict"
-        may_be_distinct = self.dialect.portable and not self.form.follows_pointers and not is_ours
+        may_be_distinct = not self.form.follows_pointers and not is_ours
         return "IF_DISTINCT(restrict)" if may_be_distinct else ""
 
     def _declare_shared(self, variable: Global) -> None:
@@ -206,13 +209,10 @@ class KernelPrinter(FunctionPrinter):
             self._name(variable, self.types.of(variable), hint),
             self.types.element(variable),
         )
-        count, attribute = self._array(variable, variable.size, variable.align)
-        if self.dialect.portable:
-            align = max(variable.align, self.types.family(variable).element.size)
-            fields = f"{element}, {name}, {count}, {align}, {self.offsets[variable]}"
-            self.prologue.append(f"SHARED_ARRAY({fields});")
-        else:
-            self.prologue.append(f"__local {element} {name}[{count}]{attribute};")
+        count, _ = self._array(variable, variable.size, variable.align)
+        align = max(variable.align, self.types.family(variable).element.size)
+        fields = f"{element}, {name}, {count}, {align}, {self.offsets[variable]}"
+        self.prologue.append(f"SHARED_ARRAY({fields});")
 
     def _declare_table(self, table: Global) -> None:
         name = self.namer.take(table.source_name.rpartition("::")[2] or "table")
@@ -230,3 +230,7 @@ class KernelPrinter(FunctionPrinter):
             f"    {line}" for line in textwrap.wrap(", ".join(entries), 90, break_on_hyphens=False)
         ]
         self.prologue.append("};")
+
+
+def _unless_plain(line: str) -> list[str]:
+    return ["#ifndef COCLPY_PLAIN", line, "#endif"]

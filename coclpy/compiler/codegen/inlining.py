@@ -5,12 +5,17 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from coclpy.compiler.analysis.effects import must_run
+from coclpy.compiler.intrinsics.threads import BUILTIN_VARIABLES
 from coclpy.compiler.ir.nodes import Block, Constant, Function, Instruction, Value
 from coclpy.compiler.ir.types import I1, I32
 
 _DEEPEST = 3
 _READS = frozenset({"load", "get"})
 _LIGHT = frozenset({"zext", "sext", "ptradd", "extractelement", *_READS})
+_CHEAP = frozenset(
+    {"add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "icmp", "zext", "sext"}
+)
+_INDICES = frozenset(name for names in BUILTIN_VARIABLES.values() for name in names)
 
 Users = dict[Value, list[Instruction]]
 
@@ -27,6 +32,8 @@ def inlined_instructions(function: Function, users: Users) -> set[Value]:
     inlined: set[Value] = {
         each for each in function.instructions() if _reads_best_repeated(each, users)
     }
+    homes = {each: block for block in function.blocks for each in block.instructions}
+    inlined.update(each for each in homes if _is_short_and_far(each, users, homes))
     for block in function.blocks:
         _inline_single_uses(block, users, inlined)
     return inlined
@@ -42,7 +49,20 @@ def _reads_best_repeated(instruction: Instruction, users: Users) -> bool:
         is_chain = isinstance(operands[0], Instruction) and operands[0].op == "ptradd"
         is_address = all(user.op in ("load", "store") for user in users.get(instruction, ()))
         return is_address and (isinstance(operands[1], Constant) or not is_chain)
-    return instruction.op == "extractelement"
+    is_index = instruction.detail in _INDICES and not instruction.name
+    return is_index or instruction.op == "extractelement"
+
+
+def _is_short_and_far(
+    instruction: Instruction, users: Users, homes: dict[Instruction, Block]
+) -> bool:
+    """One nameless step from named things, which LLVM has moved away from its only use."""
+    found = users.get(instruction, [])
+    if len(found) != 1 or instruction.name or instruction.op not in _CHEAP:
+        return False
+    steps = (each for each in instruction.operands if isinstance(each, Instruction))
+    is_far = found[0].op != "phi" and homes[found[0]] is not homes[instruction]
+    return is_far and all(each.name or each.detail in _INDICES for each in steps)
 
 
 def _inline_single_uses(block: Block, users: Users, inlined: set[Value]) -> None:

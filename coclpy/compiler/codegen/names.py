@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from coclpy.compiler.codegen.helpers import find_helper
+from coclpy.compiler.intrinsics.helpers import find_helper
+from coclpy.compiler.ir.nodes import Global, Instruction, Value
 
 _KEYWORDS = """
     asm auto break case const constant continue default do else enum extern false for generic
@@ -37,6 +38,30 @@ _RESERVED_FAMILIES = re.compile(
 )
 _LLVM_SUFFIXES = re.compile(r"(\.(addr|i\d*|sroa|lcssa|ph|pre|unr|epil|prol|\d+))+$")
 _LONGEST = 48
+_RESULTS = {
+    **dict.fromkeys(("shuffle", "exchange_get", "permuted", "schedule_result"), "received"),
+    **dict.fromkeys(("ballot", "match", "mask"), "lanes"),
+    "team_any": "has_threads",
+    "fma": "total",
+}
+_ROLES = {
+    op: role
+    for role, ops in {
+        "total": "add fadd",
+        "difference": "sub fsub",
+        "product": "mul fmul shl",
+        "quotient": "udiv sdiv fdiv lshr ashr",
+        "rest": "urem srem frem",
+        "bits": "and or xor bitcast",
+        "test": "icmp fcmp",
+        "chosen": "select",
+        "place": "ptradd inttoptr",
+        "old": "atomicrmw cmpxchg",
+        "index": "sext zext",
+        "now": "get",
+    }.items()
+    for op in ops.split()
+}
 
 
 def _identifier(hint: str) -> str:
@@ -48,7 +73,7 @@ def _identifier(hint: str) -> str:
 @lru_cache(maxsize=4096)
 def _unreserved(hint: str) -> str:
     name = hint if re.fullmatch(r"[A-Za-z]\w*", hint, re.ASCII) else _identifier(hint)
-    if name in _RESERVED or _RESERVED_FAMILIES.fullmatch(name) or find_helper(name, True):
+    if name in _RESERVED or _RESERVED_FAMILIES.fullmatch(name) or find_helper(name):
         return f"the_{name}_" if "_" in name else f"{name}_"
     return name
 
@@ -68,3 +93,24 @@ class Namer:
             name = f"{base.rstrip('_')}_{self._next[base]}"
         self._taken.add(name)
         return name
+
+
+def hint_for(value: Value) -> str:
+    """A name for a value that the source did not name, after what it is made from."""
+    if value.name or not isinstance(value, Instruction):
+        return value.name
+    if value.op == "call":
+        called = (hint for word, hint in _RESULTS.items() if word in value.detail)
+        return next(called, "result")
+    if value.op == "phi":
+        return next((each.name for each in value.operands if each.name), "merged")
+    subject = _root_name(value.operands[0]) if value.operands else ""
+    role = _ROLES.get(value.op, "value")
+    return f"{subject}_{role}" if subject else role
+
+
+def _root_name(value: Value) -> str:
+    while isinstance(value, Instruction) and value.op == "ptradd" and not value.name:
+        value = value.operands[0]
+    name = value.source_name if isinstance(value, Global) else value.name
+    return name.rpartition("::")[2]

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from coclpy.compiler.codegen.syntax import declare
+from coclpy.compiler.codegen.syntax import Expression, assignment, declare
 
 _INDENT = "    "
 
@@ -59,14 +59,14 @@ class Scopes:
         yield
         self._scope = outer
 
-    def assign(self, key: Hashable, type_: str, name: str, value: str | None) -> None:
+    def assign(self, key: Hashable, type_: str, name: str, value: Expression | None) -> None:
         """With no value, only make sure that the variable is declared by here."""
         if key in self._variables:
             self.mention(key)
             if value is not None:
-                self.add(f"{name} = {value};")
+                self.add(assignment(name, value))
             return
-        line = self.add("" if value is None else f"{name} = {value};")
+        line = self.add("" if value is None else f"{name} = {value.text};")
         self._variables[key] = _Variable(name, type_, self._scope, line, value is not None)
 
     def mention(self, key: Hashable) -> None:
@@ -98,7 +98,7 @@ def _render(scope: _Scope, lines: list[str]) -> None:
         lines.extend(indent + declaration for declaration in line.declared_before)
         if line.body and line.text.startswith("else"):
             lines[-1] += f" {line.text} {{"
-        elif line.text.startswith("while ("):
+        elif line.text.startswith("while (") and not line.body:
             lines[-1] += f" {line.text}"
         elif line.text:
             lines.extend([line.directive] if line.directive else [])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from coclpy.compiler.analysis.aliasing import Hazard
 from coclpy.compiler.codegen import syntax
 from coclpy.compiler.codegen.c_types import CTypes
 from coclpy.compiler.codegen.expressions import Expressions
 from coclpy.compiler.codegen.inlining import inlined_instructions
-from coclpy.compiler.codegen.loop_variables import loop_variables
-from coclpy.compiler.codegen.names import Namer
+from coclpy.compiler.codegen.names import Namer, hint_for
 from coclpy.compiler.codegen.scopes import Scopes
 from coclpy.compiler.codegen.syntax import Expression
-from coclpy.compiler.intrinsics import threads
+from coclpy.compiler.codegen.variables import shared_variables, steady_reads
 from coclpy.compiler.ir.nodes import Block, Function, Instruction, Undefined, Value
 from coclpy.compiler.ir.types import I32, I64, VOID
 from coclpy.compiler.passes.control.structure import (
@@ -32,16 +33,6 @@ _THREAD_LOOPS = {
     Hazard.NONE: "EACH_THREAD_AT_ONCE",
     Hazard.IF_ARGUMENTS_OVERLAP: "EACH_THREAD_AT_ONCE_IF_DISTINCT",
     Hazard.ALWAYS: "EACH_THREAD",
-}
-_INDEX_NAMES = {
-    callee: f"{name}_{axis}"
-    for name, callees in (
-        ("threadIdx", threads.THREAD_INDEX),
-        ("blockIdx", threads.BLOCK_INDEX),
-        ("blockDim", threads.BLOCK_SIZE),
-        ("gridDim", threads.GRID_SIZE),
-    )
-    for axis, callee in zip(threads.AXES, callees, strict=True)
 }
 
 
@@ -65,8 +56,10 @@ class BodyPrinter:
         self.structure = structure(function)
         self.scopes = Scopes()
         self.inlined = inlined_instructions(function, types.users)
+        self.inlined |= steady_reads(function, types, self.inlined)
         self.values = Expressions(types, self.inlined, self._variable, function_names)
-        self.loop_variables = loop_variables(function, types.users, self.inlined)
+        self.leaders = shared_variables(function, types, self.inlined)
+        self.names = {self.leaders[each]: each.name for each in self.leaders if each.name}
         self.return_type = function.return_type
         self.locals: dict[Value, Expression] = {}
         self.flags: dict[Block, str] = {}
@@ -81,17 +74,17 @@ class BodyPrinter:
     def _variable(self, value: Value) -> Expression:
         if value in self.declared:
             return self.declared[value]
-        value = self.loop_variables.get(value, value)
+        value = self.leaders.get(value, value)
         self.scopes.mention(value)
         self.read.add(value)
         return self.locals[value]
 
-    def _assign(self, value: Instruction, type_: str, text: str | None) -> None:
-        value = self.loop_variables.get(value, value)
-        if value not in self.locals:
-            hint = _INDEX_NAMES.get(value.detail) or value.name
-            self.locals[value] = Expression(self.namer.take(hint), type_)
-        self.scopes.assign(value, type_, self.locals[value].text, text)
+    def _assign(self, value: Instruction, type_: str, result: Expression | None) -> None:
+        leader = self.leaders.get(value, value)
+        if leader not in self.locals:
+            hint = value.name or self.names.get(leader) or hint_for(value)
+            self.locals[leader] = Expression(self.namer.take(hint), type_)
+        self.scopes.assign(leader, type_, self.locals[leader].text, result)
 
     def _print(self, statements: list[Statement]) -> None:
         for statement in statements:
@@ -147,14 +140,14 @@ class BodyPrinter:
             target, value = instruction.operands
             is_store = instruction.op == "store"
             place = self.values.place(instruction) if is_store else self.values.cell(target)
-            self.scopes.add(f"{place.text} = {self.values.assigned(value, place.type).text};")
+            self.scopes.add(syntax.assignment(place.text, self.values.assigned(value, place.type)))
             return
         result = self.values.compute(instruction)
         if instruction in self.types.users:
             # Assignment converts between signs, which saves a cast at each use.
             is_word = instruction.type in (I32, I64)
             type_ = self.types.of(instruction) if is_word else result.type
-            self._assign(instruction, type_, result.text)
+            self._assign(instruction, type_, result)
         else:
             self.scopes.add(f"{'(void)' * (instruction.op == 'load')}{result.text};")
 
@@ -166,26 +159,30 @@ class BodyPrinter:
 
     def _assign_phis(self, source: Block, target: Block) -> None:
         """Phis take their values at once, so one that a later one reads waits in a temporary."""
-        copies: list[tuple[Instruction, str | None, set[Value]]] = []
+        copies: list[tuple[Instruction, Expression | None, set[Value]]] = []
         for phi in target.phis:
             value, self.read = self._incoming(phi, source), set()
             is_needed = not self._is_held_by(value, phi)
-            text = self.values.assigned(value, self.types.of(phi)).text if is_needed else None
-            copies.append((phi, text, self.read))
+            result = self.values.assigned(value, self.types.of(phi)) if is_needed else None
+            copies.append((phi, result, self.read))
+        # Those that others read go last, which saves most temporaries.
+        readers = Counter(it for phi, _, read in copies for it in read - {self.leaders.get(phi)})
+        copies.sort(key=lambda copy: readers[self.leaders.get(copy[0], copy[0])])
         last_reader = {each: index for index, copy in enumerate(copies) for each in copy[2]}
         delayed = []
-        for index, (phi, text, _) in enumerate(copies):
-            if text and last_reader.get(phi, 0) > index:
-                name = self.namer.take(f"next_{self.locals[phi].text}")
-                self.scopes.add(f"{syntax.declare(self.types.of(phi), name)} = {text};")
-                delayed.append((phi, name))
+        for index, (phi, result, _) in enumerate(copies):
+            leader, type_ = self.leaders.get(phi, phi), self.types.of(phi)
+            if result and last_reader.get(leader, 0) > index:
+                name = self.namer.take(f"next_{self.locals[leader].text}")
+                self.scopes.add(f"{syntax.declare(type_, name)} = {result.text};")
+                delayed.append((phi, Expression(name, type_)))
             else:
-                self._assign(phi, self.types.of(phi), text)
-        for phi, name in delayed:
-            self._assign(phi, self.types.of(phi), name)
+                self._assign(phi, type_, result)
+        for phi, result in delayed:
+            self._assign(phi, result.type, result)
 
     def _is_held_by(self, value: Value, phi: Instruction) -> bool:
-        return self.loop_variables.get(value, value) is phi
+        return self.leaders.get(value, value) is self.leaders.get(phi, phi)
 
     def _is_silent(self, statements: list[Statement]) -> bool:
         return all(map(self._prints_nothing, statements))
@@ -196,7 +193,9 @@ class BodyPrinter:
             raises_flag = statement.is_forward and target in self.structure.flagged
             held = (self._is_held_by(self._incoming(phi, source), phi) for phi in target.phis)
             return not raises_flag and all(held)
-        return isinstance(statement, Code) and len(statement.block.instructions) == 1
+        if not isinstance(statement, Code):
+            return False
+        return self.inlined.issuperset(statement.block.instructions[len(statement.block.phis) : -1])
 
     def _choice(self, choice: Choice) -> None:
         arms, otherwise = choice.arms, choice.otherwise
@@ -219,12 +218,23 @@ class BodyPrinter:
 
     def _repeat(self, header: Block, body: list[Statement]) -> None:
         first = header.instructions[0]
-        if first.op != "each_thread":
-            self._loop(body)
-        elif self.types.portable:
+        if first.op == "each_thread":
             self._block(_THREAD_LOOPS[Hazard[first.detail]], body)
-        else:
-            self._print(body)
+        elif not self._while(body):
+            self._loop(body)
+
+    def _while(self, body: list[Statement]) -> bool:
+        """Prints a loop that starts with a test, if what follows that can follow the loop."""
+        match body:
+            case [top, Choice(branch, [Arm([*after, Leave() as leave], sense, [])], []), *rest]:
+                is_last = leave.keyword == "break" and self._is_silent(after)
+                is_only = leave.keyword in ("break", "return") and not _leaves([*after, *rest])
+                if self._prints_nothing(top) and (is_last or is_only):
+                    test = self._test(branch.operands[0], Arm([], not sense))
+                    self._block(f"while ({test.text})", rest)
+                    self._print([*after, leave] if leave.keyword == "return" else after)
+                    return True
+        return False
 
     def _loop(self, body: list[Statement]) -> None:
         """A loop whose only way out is a test at its end is a do-while."""

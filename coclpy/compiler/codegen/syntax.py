@@ -29,6 +29,8 @@ class Expression(NamedTuple):
     precedence: int = ATOM
     opposite: str = ""
     literal: Constant | None = None
+    parts: tuple[str, ...] = ()
+    """Of arithmetic: the left side, the operator and the right side."""
 
     def within(self, precedence: int) -> str:
         return self.text if self.precedence <= precedence else f"({self.text})"
@@ -41,7 +43,16 @@ def binary(left: Expression, operator: str, right: Expression, type_: str) -> Ex
     operands = RELATION if level == LOGIC else operands
     chains = level in (PRODUCT, SUM)
     text = f"{left.within(level if chains else operands)} {operator} {right.within(operands)}"
-    return Expression(text, type_, level)
+    is_arithmetic = level not in (RELATION, LOGIC)
+    return Expression(text, type_, level, parts=(left.text, operator, right.text) * is_arithmetic)
+
+
+def assignment(place: str, value: Expression) -> str:
+    """`x += y` where that says the same."""
+    left, operator, right = value.parts or ("", "", "")
+    if right == place and operator in ("+", "*", "&", "|", "^"):
+        left, right = right, left
+    return f"{place} {operator}= {right};" if left == place else f"{place} = {value.text};"
 
 
 def prefix(operator: str, operand: Expression, type_: str) -> Expression:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from coclpy.compiler.intrinsics.row import Intrinsic
+from coclpy.compiler.intrinsics.row import Intrinsic, call_form
 
 ROUNDING_MODES = ("rn", "rz", "ru", "rd")
 INTEGERS = ("int", "uint", "long", "ulong")
@@ -50,27 +50,21 @@ _LIBM_CALLS = "expm1 log1p asinh acosh atanh cbrt erf erfc lgamma tgamma logb il
 _LIBM_CALLS += "nextafter hypot"
 
 
-def _row(name: str, result: str, parameters: tuple[str, ...], plain: str, own: str) -> Intrinsic:
-    """A call of `plain` in stand-alone source, and of `own` in bundles."""
-    operands = ", ".join(f"{{{index}}}" for index in range(len(parameters)))
-    return Intrinsic(
-        name, result, parameters, f"{plain}({operands})", portable_form=f"{own}({operands})"
-    )
+def _row(callee: str, result: str, parameters: tuple[str, ...], name: str) -> Intrinsic:
+    return Intrinsic(callee, result, parameters, call_form(f"f64_{name}", len(parameters)))
 
 
 def _helper_row(name: str, result: str, parameters: tuple[str, ...]) -> Intrinsic:
-    return _row(f"__coclpy_f64_{name}", result, parameters, f"f64_{name}", f"f64_{name}")
+    return _row(f"__coclpy_f64_{name}", result, parameters, name)
 
 
 def _library_rows(table: dict[tuple[str, ...], str], result: str) -> Iterator[Intrinsic]:
     for parameters, names in table.items():
         for name in names.split():
-            plain = name if table is _BUILT_IN else f"f64_{name}"
             callees = [f"__coclpy_f64_{name}", *_LLVM_NAMES.get(name, ())]
             if name in _LIBM_CALLS.split():
                 callees.append(name)
-            for callee in callees:
-                yield _row(callee, result, parameters, plain, f"f64_{name}")
+            yield from (_row(callee, result, parameters, name) for callee in callees)
 
 
 def _rounding_rows() -> Iterator[Intrinsic]:
@@ -88,7 +82,7 @@ def _llvm_integer_rows() -> Iterator[Intrinsic]:
     for bits, signed in ((32, "int"), (64, "long")):
         for name, target in (("fptosi", signed), ("fptoui", f"u{signed}")):
             callee = f"llvm.{name}.sat.i{bits}.f64"
-            yield _row(callee, target, _ONE, f"convert_{target}_sat", f"f64_to_{target}_sat")
+            yield _row(callee, target, _ONE, f"to_{target}_sat")
         for name in ("lrint", "llrint", "lround", "llround"):
             form = f"f64_to_{signed}(f64_{name.lstrip('l')}({{0}}))"
             yield Intrinsic(f"llvm.{name}.i{bits}.f64", signed, _ONE, form)
@@ -100,6 +94,6 @@ ROWS = (
     *_library_rows(_OURS_TO_INT, "int"),
     *_rounding_rows(),
     *_llvm_integer_rows(),
-    _row("llvm.is.fpclass.f64", "bool", ("double", "uint"), "f64_in_class", "f64_in_class"),
+    _row("llvm.is.fpclass.f64", "bool", ("double", "uint"), "in_class"),
     Intrinsic("llvm.canonicalize.f64", "double", _ONE, "({0})"),
 )

@@ -1,7 +1,7 @@
 """Single precision: LLVM's intrinsics, libm's names, and the callees of math_float.h.
 
-Stand-alone source calls OpenCL's own functions wherever they exist. Bundles call `cuda_` helpers
-for those that OpenCL allows to be less accurate than CUDA, or that CPU drivers do not vectorise.
+`cuda_` helpers replace those of OpenCL's functions that may be less accurate than CUDA's, or that
+CPU drivers do not vectorise.
 """
 
 from __future__ import annotations
@@ -21,15 +21,12 @@ _BUILT_IN = {
     _TWO: "fmod remainder nextafter hypot",
     _SCALED: "ldexp pown",
 }
-_REPLACED_IN_BUNDLES = {
+_OURS = {
     _ONE: "fabs floor ceil trunc round rint rsqrt exp exp2 exp10 log log2 log10 "
-    "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc lgamma tgamma",
-    _TWO: "copysign fmin fmax pow atan2",
+    "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc lgamma tgamma "
+    "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
+    _TWO: "copysign fmin fmax pow atan2 minimum maximum",
     _THREE: "fma",
-}
-_ONLY_OURS = {
-    _ONE: "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
-    _TWO: "minimum maximum",
 }
 
 _BY_MAX_ERROR = {
@@ -68,28 +65,17 @@ def _callees(name: str) -> list[str]:
     return _LLVM_NAMES.get(name, [f"__coclpy_{name}f"])
 
 
-def _library_rows(
-    table: dict[tuple[str, ...], str], plain_prefix: str, bundle_prefix: str
-) -> Iterator[Intrinsic]:
+def _library_rows(table: dict[tuple[str, ...], str], prefix: str) -> Iterator[Intrinsic]:
     for parameters, names in table.items():
         for name in names.split():
-            plain = call_form(plain_prefix + name, len(parameters))
-            bundled = call_form(bundle_prefix + name, len(parameters))
-            for callee in _callees(name):
-                yield Intrinsic(callee, "float", parameters, plain, portable_form=bundled)
+            form = call_form(prefix + name, len(parameters))
+            yield from (Intrinsic(callee, "float", parameters, form) for callee in _callees(name))
 
 
 def _fast_rows() -> Iterator[Intrinsic]:
     for name in ("sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "sqrt"):
-        plain, bundled = f"native_{name}({{0}})", f"cuda_fast_{name}({{0}})"
-        yield Intrinsic(f"__coclpy_fast_{name}f", "float", _ONE, plain, portable_form=bundled)
-    yield Intrinsic(
-        "__coclpy_fast_divide",
-        "float",
-        _TWO,
-        call_form("native_divide", 2),
-        portable_form=call_form("cuda_fast_divide", 2),
-    )
+        yield Intrinsic(f"__coclpy_fast_{name}f", "float", _ONE, f"cuda_fast_{name}({{0}})")
+    yield helper_row("fast_divide", "float", _TWO)
 
 
 def _rounding_rows() -> Iterator[Intrinsic]:
@@ -113,9 +99,8 @@ def _to_integer_rows() -> Iterator[Intrinsic]:
 
 
 ROWS = (
-    *_library_rows(_BUILT_IN, "", ""),
-    *_library_rows(_REPLACED_IN_BUNDLES, "", "cuda_"),
-    *_library_rows(_ONLY_OURS, "cuda_", "cuda_"),
+    *_library_rows(_BUILT_IN, ""),
+    *_library_rows(_OURS, "cuda_"),
     *_fast_rows(),
     *_rounding_rows(),
     *_to_integer_rows(),

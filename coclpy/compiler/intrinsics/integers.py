@@ -10,9 +10,10 @@ SIGNED_TYPES = {8: "char", 16: "short", 32: "int", 64: "long"}
 
 
 def _basic(name: str, function: str, kind: str, count: int, *unused: str) -> Intrinsic:
-    """OpenCL's `function` in stand-alone source, and its twin from basics.cl.j2 in bundles."""
-    plain, bundled = call_form(function, count), call_form(f"cuda_{function}_{kind}", count)
-    return Intrinsic(name, kind, (kind,) * count + unused, plain, portable_form=bundled)
+    """The twin of OpenCL's `function` in basics.cl.j2."""
+    return Intrinsic(
+        name, kind, (kind,) * count + unused, call_form(f"cuda_{function}_{kind}", count)
+    )
 
 
 def _rows_of_width(bits: int) -> Iterator[Intrinsic]:

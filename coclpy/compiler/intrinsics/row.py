@@ -22,8 +22,8 @@ class Intrinsic:
     `result` and `parameters` are OpenCL C types (`void`, `bool`, `char` to `ulong`, `float`,
     `double`), or `ptr` for a pointer that is printed as it is. The emitter converts each operand to
     its type and puts it in place of `{0}`, `{1}` and so on. A form that is more than one call has
-    its own outer brackets. Template helpers that it names are included. `portable_form` replaces
-    `form` in bundles, where a `double` is an `f64` that only `f64_*` helpers may touch.
+    its own outer brackets. Template helpers that it names are included. A `double` is an `f64`,
+    which only `f64_*` helpers may touch.
     """
 
     name: str
@@ -31,7 +31,6 @@ class Intrinsic:
     parameters: tuple[str, ...]
     form: str
     effect: Effect = Effect.PURE
-    portable_form: str = ""
 
 
 def call_form(function: str, count: int) -> str:

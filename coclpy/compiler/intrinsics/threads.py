@@ -33,11 +33,9 @@ LOCKSTEP = "__coclpy_lockstep"
 YIELD = "__coclpy_yield"
 
 
-def _index_rows(names: tuple[str, ...], call: str, macro: str, effect: Effect) -> list[Intrinsic]:
-    return [
-        Intrinsic(name, "uint", (), f"(uint){call}({axis})", effect, f"{macro}_{'XYZ'[axis]}")
-        for axis, name in enumerate(names)
-    ]
+def _index_rows(names: tuple[str, ...], macro: str, effect: Effect) -> list[Intrinsic]:
+    pairs = zip(names, "XYZ", strict=True)
+    return [Intrinsic(name, "uint", (), f"{macro}_{axis}", effect) for name, axis in pairs]
 
 
 def _meeting(name: str, result: str, count: int) -> Intrinsic:
@@ -47,10 +45,10 @@ def _meeting(name: str, result: str, count: int) -> Intrinsic:
 
 
 ROWS = (
-    *_index_rows(THREAD_INDEX, "get_local_id", "THREAD_INDEX", Effect.PER_THREAD),
-    *_index_rows(BLOCK_SIZE, "get_local_size", "BLOCK_SIZE", Effect.PURE),
-    *_index_rows(BLOCK_INDEX, "get_group_id", "BLOCK_INDEX", Effect.PURE),
-    *_index_rows(GRID_SIZE, "get_num_groups", "GRID_SIZE", Effect.PURE),
+    *_index_rows(THREAD_INDEX, "THREAD_INDEX", Effect.PER_THREAD),
+    *_index_rows(BLOCK_SIZE, "BLOCK_SIZE", Effect.PURE),
+    *_index_rows(BLOCK_INDEX, "BLOCK_INDEX", Effect.PURE),
+    *_index_rows(GRID_SIZE, "GRID_SIZE", Effect.PURE),
     Intrinsic(THREAD_RANK, "uint", (), "THREAD_RANK", Effect.PER_THREAD),
     Intrinsic(
         BARRIER, "void", (), "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)", Effect.MEETING

@@ -243,12 +243,23 @@ class Function(Value):
         return users
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What every device that may run the kernels can hold, in bytes."""
+
+    # OpenCL promises 1,024 bytes of arguments; the launch sizes and 12 slabs take the rest.
+    arguments: float = 672
+    # A work-item may hold 1,024 threads' arrays, and PoCL's worker stacks overflow near 2 MB.
+    stack_per_thread: float = 1024
+
+
 @dataclass(eq=False, slots=True, repr=False)
 class Module:
     functions: dict[str, Function] = field(default_factory=dict)
     globals: dict[str, Global] = field(default_factory=dict)
     # The functions that a pointer can name, by the number that stands for their address.
     numbered: dict[int, Function] = field(default_factory=dict)
+    limits: Limits = field(default_factory=Limits)
 
     @property
     def kernels(self) -> list[Function]:

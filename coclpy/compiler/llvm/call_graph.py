@@ -34,7 +34,7 @@ class CallGraph:
         is_register = ".sreg." in function.symbol
         return "memory(none)" in self._outline.attributes(function) and not is_register
 
-    def _with_callers(self, symbols: Iterable[str]) -> set[str]:
+    def with_callers(self, symbols: Iterable[str]) -> set[str]:
         found = set(symbols)
         pending = list(found)
         while pending:
@@ -60,7 +60,7 @@ class CallGraph:
                 return _ORDERING.search(body) or _INDIRECT_CALL.search(body)
             return not self._is_pure_declaration(function) and ".sreg." not in function.symbol
 
-        return self._with_callers(self._where(synchronises))
+        return self.with_callers(self._where(synchronises))
 
     def pure_arithmetic(self) -> set[str]:
         """The functions from numbers to a number that touch nothing but their own locals."""
@@ -71,7 +71,7 @@ class CallGraph:
             return not self._is_pure_declaration(function)
 
         variables = [symbol for symbol in self._callers if symbol not in self.functions]
-        impure = self._with_callers([*variables, *self._where(has_effect)]) | self.synchronising
+        impure = self.with_callers([*variables, *self._where(has_effect)]) | self.synchronising
         return set(self._where(lambda each: not _POINTER_OR_AGGREGATE.search(each.header))) - impure
 
     def too_large_to_inline(self) -> set[str]:

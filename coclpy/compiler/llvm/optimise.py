@@ -21,6 +21,7 @@ from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.large_results import copy_large_results
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
 from coclpy.compiler.llvm.variable_names import name_values_after_variables
+from coclpy.compiler.llvm.warp_loops import keep_warp_loops_rolled
 from coclpy.support.errors import CompileError
 
 _INLINING = {"noinline", "optnone", "alwaysinline", "optsize", "minsize"}
@@ -126,6 +127,7 @@ def _prepare(outline: Outline, kernels: Collection[str] | None) -> None:
     for name, attributes in outline.groups.items():
         kept = (each for each in attributes if each not in _INLINING)
         outline.groups[name] = ['"no-jump-tables"="true"', *kept]
+    keep_warp_loops_rolled(outline, graph)
     # Unrolling a loop of unknown length is left to the driver, unless a pragma gives a count.
     for name in [name for name, node in outline.metadata.items() if node == _ANY_LOOP]:
         outline.metadata[name] = '!{!"llvm.loop.unroll.runtime.disable"}'

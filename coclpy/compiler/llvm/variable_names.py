@@ -9,7 +9,7 @@ import re
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
-_VARIABLE = re.compile(r"(?!retval$)[A-Za-z]\w*")
+_VARIABLE = re.compile(r"(?!retval$)[A-Za-z]\w*(\.addr)?")
 
 
 def name_values_after_variables(module: llvm.ModuleRef) -> None:
@@ -22,7 +22,7 @@ def name_values_after_variables(module: llvm.ModuleRef) -> None:
                     value, pointer = each.operands
                     if pointer in variables and value in temporaries and value.name:
                         # LLVM adds a number if the name is taken.
-                        value.name = f"{pointer.name}.1"
+                        value.name = f"{pointer.name.removesuffix('.addr')}.1"
                 elif opcode != "alloca":
                     temporaries.add(each)
                 elif _VARIABLE.fullmatch(each.name):

@@ -80,5 +80,11 @@ def test_kernels_of_different_forms_share_a_target_file(queue, target):
 
 @pytest.mark.parametrize("target", TARGET_MACROS)
 def test_each_target_gets_its_form_of_warps(target):
-    form = "SEGMENTED" if target in ("cpu", "minimal") else "NATIVE"
-    assert f"#define FORM_{form}\n" in translated("warp_sum", target)
+    is_native = target not in ("cpu", "minimal")
+    text = translated("warp_sum", target)
+    assert ("native_shuffle" in text, "exchange_put" in text) == (is_native, not is_native)
+
+
+def test_doubles_atomics_and_unused_arguments(queue):
+    x, count = np.array([4.0, 9.0]), np.zeros(1, "u8")
+    assert launch(queue, "doubles", "roots", 2, np.int32(0), count, x).tolist() == [-3.5, -5.5]

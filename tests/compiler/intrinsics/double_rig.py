@@ -3,7 +3,7 @@
 import numpy as np
 import pyopencl as cl
 
-from coclpy.compiler.codegen.helpers import helpers_for
+from coclpy.compiler.intrinsics.helpers import helpers_for
 
 MODES = ("rn", "rz", "ru", "rd")
 SOFT, HARDWARE = "-DCOCLPY_SOFT_F64", ""
@@ -29,7 +29,7 @@ class Rig:
             "    f64 a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];\n"
             f"    switch (which) {{\n{cases}    }}\n}}\n"
         )
-        self.source = "".join(helpers_for(code, portable=True)) + code
+        self.source = "".join(helpers_for(code)) + code
         self.context = cl.Context([device])
         self.queue = cl.CommandQueue(self.context)
         program = cl.Program(self.context, "#pragma OPENCL FP_CONTRACT OFF\n" + self.source)

@@ -3,9 +3,11 @@
 import numpy as np
 import pyopencl as cl
 
-from coclpy.compiler.codegen.helpers import helpers_for
+from coclpy.compiler.codegen.choices import Choices
+from coclpy.compiler.intrinsics.helpers import helpers_for
 from coclpy.native.devices import choose_device
 
+PLAIN = Choices({"COCLPY_PLAIN": "1"}, lambda name: name.startswith(("COCLPY_", "CPU_")))
 NUMPY_TYPES = {
     "bool": np.uint8,
     "float": np.float32,
@@ -22,8 +24,10 @@ BATCH = 32768  # PoCL builds a kernel again for a larger range.
 class Program:
     """Builds `code`, which defines the kernel `run`, with the helpers that it names."""
 
-    def __init__(self, code, *, portable=True, options="", edit=str):
-        source = "".join(helpers_for(code, portable=portable)) + code
+    def __init__(self, code, *, is_plain=False, options="", edit=str):
+        choose = PLAIN.apply if is_plain else str
+        code = choose(code)
+        source = "".join(helpers_for(code, choose)) + code
         self.context = cl.Context([choose_device(None).handle])
         self.queue = cl.CommandQueue(self.context)
         source = edit("#pragma OPENCL FP_CONTRACT OFF\n" + source)
@@ -37,12 +41,12 @@ class Program:
             cl.enqueue_copy(self.queue, array, buffer)
 
 
-def _case(number, row, portable):
+def _case(number, row):
     operands = [
         f"(*(__global {_stored(kind)} *)(in + 3 * i + {place}))"
         for place, kind in enumerate(row.parameters)
     ]
-    value = ((portable and row.portable_form) or row.form).format(*operands)
+    value = row.form.format(*operands)
     return f"    case {number}: *(__global {_stored(row.result)} *)(out + i) = {value}; break;\n"
 
 
@@ -53,14 +57,14 @@ def _stored(kind):
 class Rows:
     """One kernel that evaluates any of `rows`, since each kernel would cost a build."""
 
-    def __init__(self, rows, *, portable=True, **settings):
+    def __init__(self, rows, **settings):
         self.rows = list(rows)
-        cases = "".join(_case(number, row, portable) for number, row in enumerate(self.rows))
+        cases = "".join(_case(number, row) for number, row in enumerate(self.rows))
         code = (
             "__kernel void run(int which, __global ulong *in, __global ulong *out) {\n"
             f"    size_t i = get_global_id(0);\n    switch (which) {{\n{cases}    }}\n}}\n"
         )
-        self.program = Program(code, portable=portable, **settings)
+        self.program = Program(code, **settings)
 
     def __call__(self, row, *operands):
         count = len(operands[0]) if operands else 1

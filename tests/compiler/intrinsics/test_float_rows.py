@@ -105,13 +105,13 @@ def test_division_and_roots_are_corrected_where_hardware_does_not_round_them():
         return re.sub(r"defined\(__(x86|aarch)_?64__\)", "0", source)
 
     root = table()["llvm.sqrt.f32"]
-    corrected = Rows([DIVIDE, root], portable=False, edit=without_hardware)
+    corrected = Rows([DIVIDE, root], is_plain=True, edit=without_hardware)
     for row in (DIVIDE, root):
         check_function(corrected, row, 20_000)
 
 
 def test_every_stand_alone_form_builds_and_agrees(rows):
-    plain = Rows(floats.ROWS, portable=False)
+    plain = Rows(floats.ROWS, is_plain=True)
     for row in floats.ROWS:
         operands = [np.array([0.3, 0.7]) if kind == "float" else [2, 3] for kind in row.parameters]
         got, want = plain(row, *operands), rows(row, *operands)

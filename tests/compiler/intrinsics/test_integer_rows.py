@@ -69,7 +69,7 @@ def operands_of(row):
 
 @pytest.fixture(scope="module", params=[True, False], ids=["bundle", "stand-alone"])
 def rows(request):
-    return Rows(ROWS, portable=request.param)
+    return Rows(ROWS, is_plain=not request.param)
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if row.parameters], ids=lambda row: row.name)

@@ -4,9 +4,9 @@ import operator
 
 import numpy as np
 
+from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.ir.nodes import Constant, Undefined
 from coclpy.compiler.ir.types import F32, Int, Vector
-from coclpy.compiler.ir.verifier import verify
 from coclpy.compiler.llvm.parser import parse_module
 from coclpy.compiler.passes.legalise.legalise import legalise
 from coclpy.compiler.passes.legalise.retype import is_legal

@@ -4,12 +4,12 @@ import pytest
 
 from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.cfg import FlowGraph
+from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.codegen.names import Namer
-from coclpy.compiler.codegen.standalone import plain_source
+from coclpy.compiler.codegen.standalone import standalone_source
 from coclpy.compiler.codegen.syntax import comment, float_literal
 from coclpy.compiler.ir.nodes import Constant
 from coclpy.compiler.ir.types import F32, Space
-from coclpy.compiler.ir.verifier import verify
 from coclpy.compiler.llvm.parser import parse_module
 from coclpy.compiler.lowering import KERNEL_PASSES, ORDER_RULES, Lowering
 from coclpy.compiler.passes.control.normalise_loops import normalise_loops
@@ -49,9 +49,9 @@ def module_of(body):
     )
 
 
-def lowered(body, portable=True):
+def lowered(body):
     module = module_of(body)
-    return Lowering(module, portable=portable, dump_dir=None).lower(module.kernels[0])
+    return Lowering(module).lower(module.kernels[0])
 
 
 def guarded(value, inside, after=""):
@@ -97,7 +97,7 @@ def test_a_loop_with_two_entries_is_structured_without_copies():
     normalise_loops(kernel, module)
     verify(kernel, "normalise_loops")
     assert FlowGraph(kernel).is_reducible
-    source = plain_source([lowered(TANGLE, portable=False)], line_directives=False)
+    source = standalone_source([lowered(TANGLE)], "", line_directives=False)
     assert "goto" not in source
     assert source.count("volatile") == 1
 
@@ -111,7 +111,7 @@ def test_nesting_stays_within_what_drivers_parse():
         f"br label %out{i}\nout{i}:\nstore volatile i32 {i}, ptr %out, align 4\n"
         for i in reversed(range(300))
     )
-    source = plain_source([lowered(opens + closes, portable=False)], line_directives=False)
+    source = standalone_source([lowered(opens + closes)], "", line_directives=False)
     assert max(len(line) - len(line.lstrip()) for line in source.splitlines()) < 4 * 128
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from coclpy.compiler.codegen.helpers import find_helper
 from coclpy.compiler.intrinsics import table
+from coclpy.compiler.intrinsics.helpers import find_helper
 from coclpy.compiler.ir.nodes import Function, Instruction, Module
 from coclpy.compiler.ir.types import Float
 from coclpy.support.errors import UnsupportedError
@@ -22,7 +22,7 @@ def _unlowered(instruction: Instruction, module: Module) -> str:
     name = instruction.detail
     if instruction.op == "atomicrmw":
         kind = f"{'f' if isinstance(instruction.type, Float) else 'u'}{instruction.type.size * 8}"
-        is_known = find_helper(f"cuda_atomic_{name}_{kind}_global", True)
+        is_known = find_helper(f"cuda_atomic_{name}_{kind}_global")
         return "" if is_known else f"the atomic operation {name} on {instruction.type}"
     if instruction.op != "call" or name in table():
         return ""

@@ -31,8 +31,6 @@ from coclpy.compiler.ir.types import I1, I8, I64, PTR, VOID, Pointer, Space, Typ
 from coclpy.compiler.passes.legalise.memory import expand_block_moves
 from coclpy.support.errors import UnsupportedError
 
-# OpenCL promises 1,024 bytes of arguments; the launch sizes and 12 slabs take the rest.
-ARGUMENT_BYTES = 672
 PARAMETER_BYTES = 32764
 # OpenCL promises 64 KB of constant memory and 8 constant buffers, and helpers have tables too.
 TABLE_BYTES = 32 * 1024
@@ -100,7 +98,10 @@ def spill_arguments(kernel: Function, module: Module) -> None:
     """Read the parameters from memory if a weak device could not take them as arguments."""
     users = kernel.users()
     used = [argument for argument in kernel.arguments if argument in users]
-    if sum(align_up(_stored_type(argument).size, 8) for argument in used) <= ARGUMENT_BYTES:
+    if (
+        sum(align_up(_stored_type(argument).size, 8) for argument in used)
+        <= module.limits.arguments
+    ):
         return
     builder = Builder(kernel, Block(), kernel.location)
     block = hidden_argument(kernel, ArgumentKind.PARAMETERS)

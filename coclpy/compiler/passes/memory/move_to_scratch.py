@@ -1,7 +1,4 @@
-"""Moves a segmented kernel's local arrays to global scratch when they are large.
-
-A work-item that runs 1,024 threads holds 1,024 copies, and PoCL's worker stacks overflow near 2 MB.
-"""
+"""Moves a segmented kernel's local arrays to global scratch when they are large."""
 
 from __future__ import annotations
 
@@ -21,21 +18,20 @@ from coclpy.compiler.ir.nodes import (
 from coclpy.compiler.ir.types import I32, Pointer, Space, align_up
 from coclpy.compiler.passes.memory.bind_arguments import hidden_argument
 
-_STACK_BYTES_PER_THREAD = 1024
 _ALIGN = 16
 _PRIVATE, _GLOBAL = Pointer(Space.PRIVATE), Pointer(Space.GLOBAL)
 
 
-def scratch_bytes_per_thread(kernel: Function) -> int:
+def scratch_bytes_per_thread(kernel: Function, module: Module) -> int:
     """What this pass would move, or 0."""
     allocas = (each for each in kernel.instructions() if each.op == "alloca")
     total = sum(align_up(alloca.size, _ALIGN) for alloca in allocas)
     needs_copies = any(map(is_meeting, kernel.instructions()))
-    return total if total > _STACK_BYTES_PER_THREAD and needs_copies else 0
+    return total if total > module.limits.stack_per_thread and needs_copies else 0
 
 
 def move_to_scratch(kernel: Function, module: Module) -> None:
-    total, offset = scratch_bytes_per_thread(kernel), 0
+    total, offset = scratch_bytes_per_thread(kernel, module), 0
     if not total:
         return
     hidden_argument(kernel, ArgumentKind.SCRATCH).type = _GLOBAL

@@ -1,35 +1,32 @@
 #pragma OPENCL FP_CONTRACT OFF
 
+#define THREAD_INDEX_X ((uint)get_local_id(0))
+
 // __global__ void find(const int *rows, int width, int height, int wanted, int *place)
 __kernel void find(__global const int *rows, int width, int height, int wanted, __global int *place)
 {
-    long v_6;
+    long index;
     if (height > 0) {
-        bool v = width > 0;
-        int threadIdx_x = (uint)get_local_id(0);
-        int v_2 = (uint)wanted + threadIdx_x;
-        long v_3 = (long)threadIdx_x;
+        index = (long)THREAD_INDEX_X;
         int y = 0;
         do {
-            if (v) {
-                int v_4 = y * width;
+            if (width > 0) {
                 int x = 0;
                 do {
-                    int v_5 = x + v_4;
-                    if (rows[v_5] == v_2) {
-                        place[v_3] = v_5;
+                    int x_total = x + y * width;
+                    if (rows[x_total] == wanted + THREAD_INDEX_X) {
+                        place[index] = x_total;
                         return;
                     }
-                    x = x + 1;
+                    x += 1;
                 } while (x != width);
             }
-            y = y + 1;
+            y += 1;
         } while (y != height);
-        v_6 = v_3;
     } else {
-        v_6 = (long)(uint)get_local_id(0);
+        index = (long)THREAD_INDEX_X;
     }
-    place[v_6] = -1;
+    place[index] = -1;
 }
 
 // __global__ void reverse(float *data)
@@ -39,8 +36,7 @@ __kernel void reverse(__global float *data)
     __constant float weights[] = {
         0.5f, 0.25f, 0.125f, 2.0f
     };
-    int threadIdx_x = (uint)get_local_id(0);
-    tile[threadIdx_x] = data[threadIdx_x];
+    tile[THREAD_INDEX_X] = data[THREAD_INDEX_X];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    data[threadIdx_x] = tile[63 - threadIdx_x] * weights[threadIdx_x & 3];
+    data[THREAD_INDEX_X] = tile[63 - (int)THREAD_INDEX_X] * weights[THREAD_INDEX_X & 3u];
 }

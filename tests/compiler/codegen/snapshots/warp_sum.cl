@@ -1,12 +1,23 @@
 #pragma OPENCL FP_CONTRACT OFF
 
-#define THREAD_COUNT ((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)))
-#define WORKERS THREAD_COUNT
-#define MAX_THREADS 1024
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+// PoCL 3 and 7 can lose a work-item's condition across a barrier once clang has reshaped the flow.
+#define WORK_ITEMS_MEET __attribute__((optnone))
+#else
+#define WORK_ITEMS_MEET
+#endif
 
-#define THREAD_RANK ((uint)(get_local_id(0) + get_local_size(0) * \
-                            (get_local_id(1) + get_local_size(1) * get_local_id(2))))
-#define WORKER THREAD_RANK
+#define BLOCK_SIZE_X ((uint)get_local_size(0))
+#define BLOCK_SIZE_Y ((uint)get_local_size(1))
+#define BLOCK_SIZE_Z ((uint)get_local_size(2))
+#define MAX_THREADS 1024
+#define THREAD_COUNT (BLOCK_SIZE_X * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
+
+#define THREAD_INDEX_X ((uint)get_local_id(0))
+#define THREAD_INDEX_Y ((uint)get_local_id(1))
+#define THREAD_INDEX_Z ((uint)get_local_id(2))
+#define THREAD_RANK \
+  (THREAD_INDEX_X + BLOCK_SIZE_X * (THREAD_INDEX_Y + BLOCK_SIZE_Y * THREAD_INDEX_Z))
 
 #define WARPS ((THREAD_COUNT + 31) / 32)
 
@@ -16,15 +27,14 @@
 // Threads pass values through rows of local memory, a word each. Two flags and a word for each warp
 // come first. Only the lanes missing from the last warp need zeroing, unless a scheduler reads it.
 #define EXCHANGE_ROW_SIZE ((MAX_THREADS + 31) / 32 * 32)
-#define EXCHANGE_TALLIES (exchange + 32)
 #define EXCHANGE_ROW(row) (exchange + 64 + (row) * EXCHANGE_ROW_SIZE)
 #define DECLARE_EXCHANGE(rows) \
   __local uint exchange[64 + (rows) * EXCHANGE_ROW_SIZE] __attribute__((aligned(64))); \
   uint exchange_side = 0, exchange_round = 0; \
-  if (WORKER == 0) exchange[0] = exchange[1] = 0; \
-  for (uint at = THREAD_COUNT + WORKER; rows && at < WARPS * 32; at += WORKERS) \
+  if (THREAD_RANK == 0) exchange[0] = exchange[1] = 0; \
+  for (uint at = THREAD_COUNT + THREAD_RANK; rows && at < WARPS * 32; at += THREAD_COUNT) \
     EXCHANGE_ROW(0)[at] = EXCHANGE_ROW(1)[at] = 0; \
-  for (uint at = WORKER; rows > 2 && at < WARPS * 32; at += WORKERS) EXCHANGE_ROW(2)[at] = 0; \
+  for (uint at = THREAD_RANK; rows > 2 && at < WARPS * 32; at += THREAD_COUNT) EXCHANGE_ROW(2)[at] = 0; \
   team_local_barrier()
 
 // Puts alternate between two rows, so that one barrier for each exchange is enough.
@@ -43,31 +53,24 @@ uint lane_for_down(uint lane, uint operand, uint width) {
 
 // __global__ void warp_sum(const int *in, int *out)
 // Launch with the block as local size, and grid times block as global size.
-__kernel void warp_sum(__global const int *in, __global int *out)
+__kernel WORK_ITEMS_MEET void warp_sum(__global const int *in, __global int *out)
 {
     DECLARE_EXCHANGE(2);
-    int sum;
-    int offset;
-    sum = in[(uint)get_local_id(0)];
-    offset = 16;
+    int sum = in[THREAD_INDEX_X];
+    int offset = 16;
     for (;;) {
-        uint v = offset;
-        exchange_put((uint)sum);
+        exchange_put(sum);
         exchange_flip();
-        int offset_2 = v >> 1;
-        bool v_2 = offset_2 == 0;
-        int v_3 = sum;
-        int v_4 = exchange_get(source_lane_down(v, 32u));
-        sum = v_4 + v_3;
-        if (v_2) {
+        int offset_2 = (uint)offset >> 1;
+        int received = exchange_get(source_lane_down(offset, 32));
+        sum += received;
+        if (offset_2 == 0) {
             break;
         }
         offset = offset_2;
     }
-    uint threadIdx_x = (uint)get_local_id(0);
-    int v_5 = sum;
-    if ((threadIdx_x & 31u) == 0u) {
-        out[threadIdx_x >> 5] = v_5;
+    if ((THREAD_INDEX_X & 31u) == 0u) {
+        out[THREAD_INDEX_X >> 5] = sum;
     }
     team_barrier();
 }

@@ -2,8 +2,8 @@
 
 import re
 
-from coclpy.compiler.codegen.helpers import find_helper
 from coclpy.compiler.codegen.names import Namer
+from coclpy.compiler.intrinsics.helpers import find_helper
 from coclpy.support.resources import TEMPLATE_DIR
 
 CHANGES_ITS_COPY = r"""
@@ -39,8 +39,8 @@ def test_parameters_past_cudas_limit_are_refused(coclpy_command, tmp_path):
 
 
 def test_no_name_of_the_source_can_hide_one_that_a_helper_defines():
-    headings = (re.findall(r"(?m)^//: (.*)", p.read_text()) for p in TEMPLATE_DIR.rglob("*.j2"))
-    helpers = (find_helper(name, True) for each in headings for name in " ".join(each).split())
+    headings = (re.findall(r"(?m)^//::? (.*)", p.read_text()) for p in TEMPLATE_DIR.rglob("*.j2"))
+    helpers = (find_helper(name) for each in headings for name in " ".join(each).split())
     texts = "".join(helper.text for helper in helpers if helper and "__kernel" not in helper.text)
     defined = re.findall(r"(?m)^(?:#define |(?!#|//)\w[^=(\n]* \**)(\w+)[ (]", texts)
     assert len(defined) > 300

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.nodes import Argument, Block, Function, Module
 from coclpy.compiler.ir.types import F32, F64, I1, I16, I32, I64, PTR, VOID, Struct
-from coclpy.compiler.ir.verifier import verify
 from coclpy.compiler.passes.legalise.legalise import legalise
 from coclpy.compiler.passes.ptx.lower_inline_ptx import lower_inline_ptx
 from coclpy.compiler.passes.ptx.lower_nvvm import lower_nvvm

@@ -34,4 +34,5 @@ def test_lanes_stay_in_step_and_waits_end(run_cuda, form):
 def test_proven_independence_costs_nothing(coclpy_command, tmp_path):
     (tmp_path / "plain.cu").write_text(NEVER_MEET)
     text = coclpy_command("compile", tmp_path / "plain.cu", "--target", "nvidia").stdout
-    assert text.count("#define FORM_DIRECT") == 3
+    assert text.count("__kernel") == 3
+    assert "native_" not in text

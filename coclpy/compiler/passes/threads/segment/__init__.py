@@ -15,9 +15,4 @@ from coclpy.compiler.passes.threads.segment.skeleton import Skeleton
 
 
 def segment(kernel: Function, module: Module) -> None:
-    Skeleton(kernel, Uniformity(kernel), may_loop=True).build()
-
-
-def segment_for_one_thread_each(kernel: Function, module: Module) -> None:
-    """For stand-alone source, where a work-item is always one thread."""
-    Skeleton(kernel, Uniformity(kernel), may_loop=False).build()
+    Skeleton(kernel, Uniformity(kernel)).build()

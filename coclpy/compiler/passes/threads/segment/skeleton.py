@@ -20,9 +20,8 @@ from coclpy.compiler.passes.threads.segment.thread_loops import (
 
 
 class Skeleton:
-    def __init__(self, kernel: Function, uniformity: Uniformity, *, may_loop: bool) -> None:
+    def __init__(self, kernel: Function, uniformity: Uniformity) -> None:
         self.kernel = kernel
-        self.may_loop = may_loop
         self.facts = uniformity
         self.loops = ThreadLoops(kernel, uniformity)
         self.team = self.loops.team
@@ -299,7 +298,7 @@ class Skeleton:
 
     def _shuffle(self, mode: str, data: Value, pattern: list[Value]) -> Instruction:
         self._publish(data)
-        if self.may_loop and all(map(self._is_known_to_team, pattern)):
+        if all(map(self._is_known_to_team, pattern)):
             shared_pattern = [self.loops.value(each) for each in pattern]
             call(self.team, f"exchange_permute_{mode}", *shared_pattern)
             return call(self._open().body, f"exchange_permuted_{mode}", *shared_pattern)

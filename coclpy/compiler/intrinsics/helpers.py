@@ -1,32 +1,34 @@
 """The library of OpenCL C helpers in templates/, from which a program takes only what it names.
 
-A template starts with `{# provides: REGEX #}`, and is rendered only once a name matches. It sees
-`portable`: true in bundles, false in stand-alone source. In its output a line `//: name ...` starts
-the definition of those names. A definition follows the ones that it names.
+A template starts with `{# provides: REGEX #}`, and is rendered only once a name matches. In its
+output a line `//: name ...` starts the definition of those names. A definition follows the ones
+that it names. `//::` marks macros that only hide a device's choice, which stand-alone source
+expands.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from coclpy.compiler.codegen.formulas import formulas
+from coclpy.compiler.intrinsics.formulas import formulas
 from coclpy.support.cache import compiler_fingerprint, remembered
 from coclpy.support.resources import TEMPLATE_DIR
 
 _PROVIDES = re.compile(r"\{# provides: (.+?) #\}")
-_HEADING = re.compile(r"^//: (.+)\n", re.MULTILINE)
+_HEADING = re.compile(r"^//:(:?) (.+)\n", re.MULTILINE)
 _COMMENT_OR_NAME = re.compile(r'//[^\n]*|"[^"\n]*"|\b([A-Za-z_]\w*)')
 
 
 @dataclass(frozen=True, eq=False)
 class Helper:
     text: str
-    names_used: tuple[str, ...]
+    hides_a_choice: bool
 
 
-def _names_in(text: str) -> tuple[str, ...]:
+def names_in(text: str) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(_COMMENT_OR_NAME.findall(text)) if name)
 
 
@@ -40,7 +42,7 @@ def _catalogue() -> list[tuple[re.Pattern[str], str]]:
     return catalogue
 
 
-def _render(template: str, portable: bool) -> bytes:
+def _render(template: str) -> bytes:
     import jinja2  # Slow to import, and needed only until the text is kept.
 
     environment = jinja2.Environment(
@@ -51,41 +53,43 @@ def _render(template: str, portable: bool) -> bytes:
         keep_trailing_newline=True,
     )
     environment.filters["formulas"] = formulas
-    return environment.get_template(template).render(portable=portable).encode()
+    return environment.get_template(template).render().encode()
 
 
 @cache
-def _definitions(template: str, portable: bool) -> dict[str, Helper]:
-    name = f"{template} {portable}"
-    rendered = remembered(name, compiler_fingerprint(), lambda: _render(template, portable))
+def _definitions(template: str) -> dict[str, Helper]:
+    rendered = remembered(template, compiler_fingerprint(), lambda: _render(template))
     pieces = _HEADING.split(rendered.decode())
     definitions = {}
-    for names, text in zip(pieces[1::2], pieces[2::2], strict=True):
-        helper = Helper(text.strip("\n") + "\n\n", _names_in(text))
+    for mark, names, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        helper = Helper(text.strip("\n") + "\n\n", bool(mark))
         definitions.update(dict.fromkeys(names.split(), helper))
     return definitions
 
 
 @cache
-def find_helper(name: str, portable: bool) -> Helper | None:
+def find_helper(name: str) -> Helper | None:
     for pattern, template in _catalogue():
-        if pattern.fullmatch(name) and name in _definitions(template, portable):
-            return _definitions(template, portable)[name]
+        if pattern.fullmatch(name) and name in _definitions(template):
+            return _definitions(template)[name]
     return None
 
 
-def helpers_for(code: str, *, portable: bool) -> list[str]:
-    """The definitions that `code` needs, in an order that compiles."""
+_names_in_helper = cache(names_in)
+
+
+def helpers_for(code: str, edit: Callable[[str], str] = str) -> list[str]:
+    """The definitions that `code` needs, each as `edit` leaves it, in an order that compiles."""
     seen: set[Helper] = set()
     ordered: list[str] = []
 
     def include(names: tuple[str, ...]) -> None:
-        for name in names:
-            helper = find_helper(name, portable)
+        for helper in map(find_helper, names):
             if helper and helper not in seen:
                 seen.add(helper)
-                include(helper.names_used)
-                ordered.append(helper.text)
+                text = edit(helper.text)
+                include(_names_in_helper(text))
+                ordered.append(text)
 
-    include(_names_in(code))
+    include(names_in(code))
     return ordered

@@ -1,0 +1,2 @@
+__device__ int total;
+__global__ void count() { atomicAdd(&total, 1); }

@@ -1,0 +1,1 @@
+__global__ void shift(unsigned *x, int count) { *x <<= count; }

@@ -1,0 +1,1 @@
+__global__ void blend(float *x, float a, float b) { *x = a * *x + b; }

@@ -1,0 +1,1 @@
+__global__ void greet(int count) { printf("%d threads\n", count); }

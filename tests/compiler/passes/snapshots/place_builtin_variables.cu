@@ -1,0 +1,1 @@
+__global__ void pick(unsigned *out, int axis) { *out = (&threadIdx.x)[axis]; }

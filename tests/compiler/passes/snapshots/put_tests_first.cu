@@ -1,0 +1,3 @@
+__global__ void scale(float *x, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) x[i] *= 2;
+}

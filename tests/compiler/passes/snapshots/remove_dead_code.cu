@@ -1,0 +1,1 @@
+__global__ void low_half(const unsigned __int128 *wide, int *out) { *out = *wide * *wide >> 40; }

@@ -1,0 +1,2 @@
+// flags: --target minimal
+__global__ void count(unsigned long long *total) { atomicAdd(total, 1); }

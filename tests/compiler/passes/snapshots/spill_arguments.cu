@@ -1,0 +1,3 @@
+// flags: --target nvidia
+struct Table { int entries[400]; };
+__global__ void look_up(Table table, int *out) { *out = table.entries[*out]; }
