@@ -100,10 +100,10 @@ def assign(target: Array, source: Any, queue: cl.CommandQueue) -> bool:
     if isinstance(source, Array) and source.dtype == target.dtype:
         if _is_one_run(target, source) and not is_capturing(queue):
             places = {"dst_offset": target.offset, "src_offset": source.offset}
+            memories: Any = target.base_data, source.base_data
             done = cl.enqueue_copy(
                 queue,
-                target.base_data,
-                source.base_data,
+                *memories,
                 byte_count=target.nbytes,
                 wait_for=[*target.events, *source.events],
                 **places,

@@ -29,7 +29,7 @@ _NOWHERE = 1 << 60
 _BASIC_INDICES = (int, np.integer, slice, type(None), type(...))
 
 
-class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
+class DeviceArray(NDArrayOperatorsMixin, Array):
     """A pyopencl array with NumPy's views, broadcasting, types and masks.
 
     Copies and plain arithmetic run on the device. NumPy does the rest, on a copy.
@@ -76,7 +76,7 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         """A view with the axes reversed, or in the order given."""
         return self._viewed(lambda array: array.transpose(*axes))
 
-    def reshape(self, *shape: Any, order: str = "C") -> DeviceArray:  # type: ignore[override]
+    def reshape(self, *shape: Any, order: str = "C") -> Any:
         """A view with another shape, or a copy if no view has it."""
         wanted = np.broadcast_to(False, self.shape).reshape(*shape).shape
         if order == "F":
@@ -84,7 +84,7 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         if order != "C":
             raise ArgumentError(f"the order must be 'C' or 'F'; got {order!r}")
         try:
-            return super().reshape(wanted)
+            return super().reshape(wanted)  # type: ignore[no-untyped-call]
         except ValueError:
             return self._like(self.dtype, "C").assign(self).reshape(wanted)
 
@@ -128,7 +128,8 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         data = np.empty(size, np.uint8)
         if size:
             queue, after = sessions.queue_for(self, queue), list(self.events)
-            cl.enqueue_copy(queue, data, self.base_data, src_offset=start, wait_for=after)
+            memory: Any = self.base_data
+            cl.enqueue_copy(queue, data, memory, src_offset=start, wait_for=after)
         found = np.ndarray(self.shape, self.dtype, data, size and self.offset - start, self.strides)
         if ary is None:
             return found if found.flags.forc else found.copy()
@@ -200,9 +201,8 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         if self.nbytes:
             data = source.ravel("C" if self.flags.c_contiguous else "F").view(np.uint8)
             after = list(self.events)
-            done = cl.enqueue_copy(
-                queue, self.base_data, data, dst_offset=self.offset, wait_for=after
-            )
+            memory: Any = self.base_data
+            done = cl.enqueue_copy(queue, memory, data, dst_offset=self.offset, wait_for=after)
             self.events[:] = [done]
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **settings: Any) -> Any:
@@ -233,16 +233,16 @@ class DeviceArray(NDArrayOperatorsMixin, Array):  # type: ignore[misc]
         """`selffac * self + otherfac * other`."""
         return selffac * self + otherfac * (adopted(other) if isinstance(other, Array) else other)
 
-    def any(
+    def any(  # type: ignore[override]
         self, axis: Any = None, *, queue: Queue = None, wait_for: Any = None, **rest: Any
-    ) -> Any:  # type: ignore[override]
+    ) -> Any:
         """Whether any element is true."""
         self.events += wait_for or ()
         return np.logical_or.reduce(self, axis, **rest)
 
-    def all(
+    def all(  # type: ignore[override]
         self, axis: Any = None, *, queue: Queue = None, wait_for: Any = None, **rest: Any
-    ) -> Any:  # type: ignore[override]
+    ) -> Any:
         """Whether every element is true."""
         self.events += wait_for or ()
         return np.logical_and.reduce(self, axis, **rest)

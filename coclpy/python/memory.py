@@ -32,7 +32,7 @@ class Region:
     def move_to(self, buffer: Any) -> None:
         """Describes `buffer` from now on, at the same address."""
         # A second handle, since the buffer's own would keep it alive through its region.
-        self.handle = cl.Buffer.from_int_ptr(buffer.int_ptr)
+        self.handle: Any = cl.Buffer.from_int_ptr(buffer.int_ptr)
         self.context: int = buffer.get_info(cl.mem_info.CONTEXT).int_ptr
         self.is_read_only = _is_read_only(buffer)
         self.session: Session | None = None

@@ -54,6 +54,8 @@ class BodyPrinter:
         self.declared = declared
         self.line_directives = line_directives
         self.structure = structure(function)
+        last = self.structure.body[-1]
+        self._last_loop = last.body if isinstance(last, Repeat) else None
         self.scopes = Scopes()
         self.inlined = inlined_instructions(function, types.users)
         self.inlined |= steady_reads(function, types, self.inlined)
@@ -232,7 +234,8 @@ class BodyPrinter:
                 if self._prints_nothing(top) and (is_last or is_only):
                     test = self._test(branch.operands[0], Arm([], not sense))
                     self._block(f"while ({test.text})", rest)
-                    self._print([*after, leave] if leave.keyword == "return" else after)
+                    returns = leave.keyword == "return" and body is not self._last_loop
+                    self._print([*after, leave] if returns or leave.result else after)
                     return True
         return False
 

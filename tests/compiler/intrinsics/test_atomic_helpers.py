@@ -51,7 +51,9 @@ def case_text(number, name, kind, space):
     typed = f"(__global {TYPES[kind]} *)"
     cell = f"{typed}cells + 1" if space == "global" else f"(__local {TYPES[kind]} *)copy + 1"
     operands = [cell, *(["3"] if name == "cas" else []), f"*{typed}value"]
-    call = f"cuda_atomic_{name}_{kind}_{space}({', '.join(operands)}{' AND_LOCKS' * ('64' in kind)})"
+    call = (
+        f"cuda_atomic_{name}_{kind}_{space}({', '.join(operands)}{' AND_LOCKS' * ('64' in kind)})"
+    )
     return f"    case {number}: {typed[0]}{typed}olds)[get_global_id(0)] = {call}; break;\n"
 
 

@@ -41,7 +41,8 @@ def _base_and_offset(pointer: Value) -> tuple[Value, int]:
         base, index = pointer.operands
         if not isinstance(index, Constant):
             break
-        pointer, offset = base, offset + index.signed * pointer.size
+        offset += index.signed * pointer.size
+        pointer = base
     return pointer, offset
 
 

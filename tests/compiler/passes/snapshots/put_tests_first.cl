@@ -6,5 +6,4 @@ __kernel void scale(__global float *x, int n)
         x[i] *= 2.0f;
         i += BLOCK_SIZE_X;
     }
-    return;
 }
