@@ -108,7 +108,7 @@ def main() -> int:
         report("load a cached one, without clang or llvmlite", cached * 1e3, "ms"),
         report("launch on device arrays", ours * 1e6, "us"),
         report("  the same through pyopencl", theirs * 1e6, "us"),
-        report("  ratio", ours / theirs, "x", 2),
+        report("  ratio", ours / theirs, "x", 1.1),
     ]
     return 0 if all(verdicts) else 1
 

@@ -99,7 +99,7 @@ def assign(target: Array, source: Any, queue: cl.CommandQueue) -> bool:
     """Copies an array or a NumPy number. False if the device cannot convert it."""
     if isinstance(source, Array) and source.dtype == target.dtype:
         if _is_one_run(target, source) and not is_capturing(queue):
-            places = {"dst_offset": target.offset, "src_offset": source.offset}
+            places: Any = {"dst_offset": target.offset, "src_offset": source.offset}
             memories: Any = target.base_data, source.base_data
             done = cl.enqueue_copy(
                 queue,

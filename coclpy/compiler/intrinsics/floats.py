@@ -17,15 +17,15 @@ _THREE = ("float", "float", "float")
 _SCALED = ("float", "int")
 
 _BUILT_IN = {
-    _ONE: "logb cbrt expm1 asinh acosh atanh",
-    _TWO: "fmod remainder nextafter hypot",
+    _ONE: "logb",
+    _TWO: "fmod remainder nextafter",
     _SCALED: "ldexp pown",
 }
 _OURS = {
     _ONE: "fabs floor ceil trunc round rint rsqrt exp exp2 exp10 log log2 log10 "
     "log1p sin cos tan sinpi cospi asin acos atan sinh cosh tanh erf erfc lgamma tgamma "
-    "sqrt rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
-    _TWO: "copysign fmin fmax pow atan2 minimum maximum",
+    "sqrt cbrt expm1 asinh acosh atanh rcbrt erfcx erfinv erfcinv normcdf normcdfinv",
+    _TWO: "copysign fmin fmax pow atan2 hypot minimum maximum",
     _THREE: "fma",
 }
 
