@@ -32,3 +32,7 @@ def test_warps_and_barriers(seeds):
 @pytest.mark.parametrize("seeds", batches(quick=25, slow=275), ids=str)
 def test_floats_memory_and_repeated_launches(seeds):
     assert failures("mixed", seeds, ["loops", "local"]) == {}
+
+
+def test_a_partial_warp_votes_after_a_shuffle():
+    assert failures("mixed", [120], ["loops"]) == {}
