@@ -49,6 +49,7 @@ def dump_bundle(bundle: Bundle) -> bytes:
         _section("Variables", bundle.variables, _variable),
         _section("Kernels", bundle.kernels, _kernel),
         _section("Probe", bundle.native_probe, _numbers),
+        _section("Architecture", [bundle.architecture], _numbers),
     ]
     body = b"".join(sections)
     body = _numbers(zlib.adler32(body)) + body
@@ -157,6 +158,7 @@ class _Reader:
         self._variables: list[Variable] = []
         self._kernels: list[Kernel] = []
         self._probe: list[int] = []
+        self._architecture = 0
 
     def bundle(self, version: int) -> Bundle:
         if version == 1:
@@ -165,9 +167,8 @@ class _Reader:
             self._read_sections()
         for variable in self._variables:
             _require(all(r.target < len(self._variables) for r in variable.relocations))
-        return Bundle(
-            tuple(self._kernels), tuple(self._variables), tuple(self._chunks), tuple(self._probe)
-        )
+        lists = tuple(self._kernels), tuple(self._variables), tuple(self._chunks)
+        return Bundle(*lists, tuple(self._probe), self._architecture)
 
     def _read_sections(self) -> None:
         _require(self._number() == zlib.adler32(self._body[self._position :]))
@@ -191,6 +192,8 @@ class _Reader:
                     self._kernels += self._sequence(self._kernel)
                 case "Probe":
                     self._probe += self._chunk_list()
+                case "Architecture":
+                    self._architecture = max(self._sequence(lambda: self._number(10000)), default=0)
                 case _:
                     raise BundleError(f"the bundle's section {tag!r} needs a later coclpy")
         _require(self._position == len(self._body))

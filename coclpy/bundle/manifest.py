@@ -111,6 +111,8 @@ class Bundle:
     variables: tuple[Variable, ...]
     chunks: tuple[str, ...]
     native_probe: tuple[int, ...] = ()
+    architecture: int = 0
+    """The compute capability that its build asked for, or 0."""
 
     def text(self, chunks: tuple[int, ...]) -> str:
         """The OpenCL C of `Form.chunks` or of `native_probe`."""

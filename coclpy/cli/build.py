@@ -6,7 +6,7 @@ import os
 import sys
 
 import coclpy
-from coclpy.compiler.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
+from coclpy.compiler.frontend.options import ARCHITECTURES, TOOLKIT_VERSION
 from coclpy.native.host_compiler import find_host_compiler
 from coclpy.nvcc.build import build
 from coclpy.nvcc.command_line import parse_command_line
@@ -30,12 +30,15 @@ Builds CUDA programs that run on OpenCL devices. It takes nvcc's options, among 
   --use_fast_math, -fmad     floating-point behaviour in kernels
   -Xcompiler, -Xlinker       options for the host compiler and the linker
   -ccbin COMPILER            the host compiler, such as mpicxx
-  -arch, -gencode, ...       accepted; one build runs on every device
+  -arch, -gencode            set __CUDA_ARCH__; any build runs on every device
 
 and two of its own:
 
   --dump-ir DIR              write the IR after each pass
   --toolkit-dir              print a folder that serves as CUDA_HOME"""
+
+# Build systems pass these with -Xcompiler, to learn which host compiler is in use.
+_HOST_QUESTIONS = ("--version", "-dumpversion", "-dumpfullversion", "-dumpmachine")
 
 
 def main(arguments: list[str]) -> int:
@@ -57,6 +60,9 @@ def main(arguments: list[str]) -> int:
         toolkit_dir()
     if request.dry_run:
         return 0
+    if questions := [flag for flag in request.host_flags if flag in _HOST_QUESTIONS]:
+        compiler = find_host_compiler(request.host_compiler)
+        os.execv(compiler, [compiler, *questions])
     build(request)
     if request.goal is Goal.RUN:
         program = os.path.abspath(request.output or "a.out")
@@ -76,7 +82,7 @@ def _answer(query: str) -> str:
         case "toolkit-dir":
             return str(toolkit_dir())
         case "list-gpu-arch":
-            return f"compute_{ARCHITECTURE}"
+            return "\n".join(f"compute_{level}" for level in ARCHITECTURES)
         case "list-gpu-code":
-            return f"sm_{ARCHITECTURE}"
+            return "\n".join(f"sm_{level}" for level in ARCHITECTURES)
     return _HELP

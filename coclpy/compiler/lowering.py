@@ -11,7 +11,7 @@ from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.addresses import follows_pointers
 from coclpy.compiler.analysis.uniformity import Uniformity, meeting_of
 from coclpy.compiler.analysis.verifier import verify
-from coclpy.compiler.intrinsics import table, threads
+from coclpy.compiler.intrinsics import matrices, table, threads
 from coclpy.compiler.ir.edit import copy_function
 from coclpy.compiler.ir.nodes import Function, Module
 from coclpy.compiler.ir.printer import format_function
@@ -179,6 +179,8 @@ class Lowering:
         ):
             if f"segment.{name}" in callees:
                 form.exchange_rows = rows
+        if "segment.words" in callees:
+            form.exchange_rows = (form.exchange_rows or 0) + matrices.MOST_WORDS
         return form
 
 
@@ -197,6 +199,7 @@ def _needs_independent_threads(facts: Uniformity) -> bool:
     if not facts.barriers_are_plain or {threads.YIELD, threads.BARRIER_COUNT} & {*places.values()}:
         return True
     # Lanes in different arms of a branch may meet at operations of the same kind.
+    places = {block: name for block, name in places.items() if name not in matrices.OPERATIONS}
     return any(
         places[first] == places[second] != threads.LOCKSTEP
         and not facts.graph.dominates(first, second)

@@ -20,7 +20,7 @@ CUDART, CUDA_DRIVER = f"libcudart.so.{TOOLKIT_VERSION[0]}", "libcuda.so.1"
 
 _CORE = "libcoclpy.so"
 _PREBUILT = archive.PREBUILT.with_name(_CORE)
-_EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nvtx*; local: *; };"
+_EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nvtx*; nvml*; local: *; };"
 _DRIVER_CALL = re.compile(r"cu[A-Z]")
 _SECOND_VERSIONS = re.compile(
     r"cu(Mem(cpy(\wto\w|[23]D)(Async)?|setD\d+|Alloc(Host|Pitch)?|Free|GetInfo|GetAddressRange"

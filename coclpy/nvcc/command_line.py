@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from coclpy.compiler.frontend.options import CompileOptions
+from coclpy.compiler.frontend.options import ARCHITECTURE, ARCHITECTURES, CompileOptions
 from coclpy.compiler.frontend.sources import as_argument
 from coclpy.native.host_compiler import header_flags
 from coclpy.nvcc import libraries
@@ -144,7 +144,7 @@ def parse_command_line(words: Sequence[str], default: Language | None = None) ->
 
 def _library_by_name(name: str, value: str) -> tuple[str, str]:
     """The path of one of CUDA's libraries means ours, as its `-l` flag does."""
-    file = re.fullmatch(r"lib(\w+)\.(a|so[.\d]*)", os.path.basename(value))
+    file = re.fullmatch(r"lib([\w-]+)\.(a|so[.\d]*)", os.path.basename(value))
     known = (*RUNTIME_NAMES, *libraries.PROVIDED)
     if name == INPUT and file and file[1].removesuffix("_static") in known:
         return "library", file[1]
@@ -247,7 +247,6 @@ def _cuda_options(given: _Given, host_flags: list[str]) -> CompileOptions:
     ]
     shared = [flag for flag in host_flags if _SHARED_WITH_DEVICE.fullmatch(flag)]
     chosen_compiler = given.last("compiler-bindir")
-    architectures = " ".join([*given.all("gpu-architecture"), *given.all("generate-code")])
     return CompileOptions(
         include_dirs=tuple(folders("include-path")),
         system_include_dirs=(*folders("system-include"), *map(str, libraries.include_dirs())),
@@ -258,12 +257,22 @@ def _cuda_options(given: _Given, host_flags: list[str]) -> CompileOptions:
         precise_division=given.is_true("prec-div"),
         precise_roots=given.is_true("prec-sqrt"),
         flush_subnormals=given.is_true("ftz", default=given.has("use_fast_math")),
-        contract_bfloat16=any(int(level) >= 90 for level in re.findall(r"_(\d+)", architectures)),
+        architecture=_architecture(given),
         contract=given.is_true("fmad", default=True),
         relocatable=given.has("device-c") or given.is_true("relocatable-device-code"),
         openmp=any(flag.partition("=")[0] == "-fopenmp" for flag in host_flags),
         clang_flags=(*shared, *(header_flags(chosen_compiler) if chosen_compiler else ())),
     )
+
+
+def _architecture(given: _Given) -> int:
+    """One level serves every device. From 9.0 on, code tends to need NVIDIA's own hardware."""
+    flags = [*given.all("gpu-architecture")[-1:], *given.all("generate-code")]
+    asked = (re.search(r"(?:^|arch=\W*)[a-z]+_(\d{1,4})", flag) for flag in flags)
+    levels = {max(int(level[1]), ARCHITECTURES[0]) for level in asked if level}
+    if ARCHITECTURE in levels:
+        return ARCHITECTURE
+    return max((level for level in levels if level < 90), default=min(levels, default=0))
 
 
 def _cuda_standard(chosen: str) -> str:

@@ -16,11 +16,10 @@ BUILD_FLAGS = ("-std=c++17", "-O2", "-Xcompiler", "-fPIC")
 _LIBRARY_DIR = RUNTIME_DIR / "libraries"
 
 # Each library that we provide, and the others that it calls.
-PROVIDED = {"cublas": (), "curand": (), "cudnn": ("cublas",)}
+PROVIDED = {"cublas": (), "cublasLt": ("cublas",), "curand": (), "cudnn": ("cublas",)}
 
 # The libraries that we lack, by the start of their link names and of their headers' names.
 _LACKING = {
-    "cublasLt": "cuBLASLt",
     "cublasXt": "cuBLASXt",
     "cufft": "cuFFT",
     "cusparse": "cuSPARSE",
@@ -30,7 +29,6 @@ _LACKING = {
     "nvjpeg": "nvJPEG",
     "cutensor": "cuTENSOR",
     "nvrtc": "NVRTC",
-    "nvidia-ml": "NVML",
 }
 
 # Header-only libraries: their include folders within site-packages.
@@ -62,6 +60,12 @@ def is_provided(name: str) -> bool:
     if explanation := _explain_lack(name):
         raise CoclpyError(f"-l{name}: {explanation}")
     return _base_name(name) in PROVIDED
+
+
+def home_of(name: str) -> str:
+    """The library whose sources define `name`'s calls."""
+    name = _base_name(name)
+    return name if (_LIBRARY_DIR / name).is_dir() else PROVIDED[name][0]
 
 
 def sources(names: Iterable[str]) -> list[Path]:

@@ -59,9 +59,10 @@ def relocatable_modules(request: Request, objects: Sequence[Entry]) -> dict[str,
 
 def library_archive(name: str) -> Path:
     """One of the CUDA libraries that we provide, such as cuBLAS, built on first use."""
+    name = libraries.home_of(name)
     request = parse_command_line([*libraries.BUILD_FLAGS, *map(str, libraries.sources([name]))])
     return archive.kept_archive(
-        f"coclpy-{name.removesuffix('_static')}",
+        f"coclpy-{name}",
         cache.compiler_fingerprint(),
         lambda: compile_objects(request.inputs, request),
     )

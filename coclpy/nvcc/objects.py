@@ -17,7 +17,7 @@ from coclpy.nvcc.elf import ElfObject
 from coclpy.nvcc.managed import redirect_managed_variables
 from coclpy.nvcc.request import Input, Language, Request
 from coclpy.nvcc.sides import agreed_module
-from coclpy.nvcc.translation import load_compiler, translate
+from coclpy.nvcc.translation import load_compiler, translate, with_architecture
 from coclpy.support import cache, processes
 from coclpy.support.cache import Entry
 from coclpy.support.errors import ToolError
@@ -73,15 +73,20 @@ def _join_sides(
     device = device_side.result()
     module = device.data.decode(errors="replace")
     dump_dir = request.dump_dir and request.dump_dir / Path(source.name).stem
+    architecture = request.options.architecture
+
+    def translated(module: str) -> Entry:
+        noted = with_architecture(module, architecture)
+        return Entry(b"") if relocatable else translate([noted], dump_dir, request.line_directives)
+
     # The sides nearly always agree, so this need not wait for the host's.
-    bundle = Entry(b"") if relocatable else translate([module], dump_dir, request.line_directives)
+    bundle = translated(module)
     host = host_side.result()
     agreed = _agreed_module(source, module, host, request)
     if relocatable:
-        data = device_link.embed_module(host.data, agreed)
+        data = device_link.embed_module(host.data, with_architecture(agreed, architecture))
     else:
-        if agreed != module:
-            bundle = translate([agreed], dump_dir, request.line_directives)
+        bundle = bundle if agreed == module else translated(agreed)
         data = _embed_bundle(host.data, bundle.data, request)
     return Entry(data, host.messages + bundle.messages, host.inputs.merge(device.inputs))
 

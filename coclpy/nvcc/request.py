@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from coclpy.compiler.frontend.options import CompileOptions
 
-RUNTIME_NAMES = ("cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt")
+RUNTIME_NAMES = (
+    *("cudart", "cudart_static", "cudadevrt", "cuda"),
+    *("culibos", "nvToolsExt", "nvidia-ml"),
+)
 """Link names of CUDA's that the runtime stands for."""
 
 

@@ -71,22 +71,24 @@ def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
     That is slow, so an edit to a checkout repeats it only if it touches the library or the way
     that kernels are stored and launched.
     """
-    sources = [file for path in libraries.sources([name]) for file in sorted(path.parent.iterdir())]
+    home = libraries.home_of(name)
+    sources = [file for path in libraries.sources([home]) for file in sorted(path.parent.iterdir())]
     release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
 
     def make() -> cache.Entry:
-        print(f"coclpy: building {name}, once for this installation", file=sys.stderr)
-        return cache.Entry(library_archive(name).read_bytes())
+        print(f"coclpy: building {home}, once for this installation", file=sys.stderr)
+        return cache.Entry(library_archive(home).read_bytes())
 
-    archive = cache.kept_file(root / f"libcoclpy-toolkit-{name}.a", release, make)
-    _write_scripts(root, name, [archive, *runtime])
+    archive = cache.kept_file(root / f"libcoclpy-toolkit-{home}.a", release, make)
+    for spelling in (name, f"{name}_static"):
+        _write_scripts(root, spelling, [archive, *runtime])
 
 
 def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
     members = " ".join([*(f'"{archive}"' for archive in archives), *archive.SYSTEM_LIBRARIES])
     # The comment changes with the archives, so that make sees a reason to link again.
     times = max(archive.stat().st_mtime_ns for archive in archives)
-    suffix = ".a" if name in ("cudart_static", "cudadevrt", "culibos") else ".so"
+    suffix = ".a" if name.endswith(("_static", "cudadevrt", "culibos")) else ".so"
     script = f"/* {times} */\nGROUP({members})\n"
     _update(root / "lib64" / f"lib{name}{suffix}", script)
 

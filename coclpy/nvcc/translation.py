@@ -1,25 +1,40 @@
-"""Turns device IR into a stored bundle, through the cache."""
+"""Turns device IR into a stored bundle: kernel by kernel, in parallel and through the cache."""
 
 from __future__ import annotations
 
 import dataclasses
 import gc
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coclpy.nvcc.managed import managed_symbols
 from coclpy.support import cache
 from coclpy.support.cache import Entry
+
+if TYPE_CHECKING:
+    from coclpy.compiler.llvm.split import Part
+
+_ARCHITECTURE_NOTE = re.compile(r"; architecture (\d+)\n")
+# About two seconds of work, which repays starting a process.
+_TEXT_PER_PROCESS = 2 << 20
+# A parallel make may be running one of these on every processor.
+_MOST_PROCESSES = 4
+
+
+def with_architecture(module: str, architecture: int) -> str:
+    """The module, with a note that `translate` puts in its bundle."""
+    return f"; architecture {architecture}\n{module}"
 
 
 def translate(
     modules: Sequence[str], dump_dir: Path | None = None, line_directives: bool = False
 ) -> Entry:
     """The bundle of `modules`, with a warning for each kernel that cannot be translated."""
-    verifying = os.environ.get("COCLPY_VERIFY")
-    texts = [module.encode() for module in modules]
-    key = cache.make_key("bundle", cache.compiler_fingerprint(), line_directives, verifying, *texts)
+    key = _key("bundle", line_directives, *modules)
     if dump_dir is None and (entry := cache.load(key)):
         return entry
     entry = _build(modules, dump_dir, line_directives)
@@ -39,20 +54,70 @@ def load_compiler() -> None:
             gc.enable()
 
 
-def _build(modules: Sequence[str], dump_dir: Path | None, line_directives: bool) -> Entry:
-    from coclpy.bundle.format import dump_bundle
-    from coclpy.compiler.pipeline import PipelineOptions, build_bundle
+def _key(kind: object, line_directives: bool, *texts: str) -> str:
+    settings = cache.compiler_fingerprint(), line_directives, os.environ.get("COCLPY_VERIFY")
+    return cache.make_key(kind, *settings, *(text.encode() for text in texts))
 
-    options = PipelineOptions(dump_dir=dump_dir, line_directives=line_directives)
-    bundle = build_bundle(modules, options)
+
+def _build(modules: Sequence[str], dump_dir: Path | None, line_directives: bool) -> Entry:
+    from coclpy.bundle.format import dump_bundle, load_bundle
+    from coclpy.bundle.merge import merge_bundles
+    from coclpy.compiler.llvm.optimise import link
+    from coclpy.compiler.llvm.split import Part, split_module
+
+    parts = [Part(link(modules), None)] if dump_dir else split_module(link(modules))
+    bundle = merge_bundles(map(load_bundle, _translate_parts(parts, dump_dir, line_directives)))
     managed = {symbol for module in modules for symbol in managed_symbols(module)}
     variables = tuple(
         dataclasses.replace(variable, is_managed=variable.symbol in managed)
         for variable in bundle.variables
     )
+    notes = filter(None, map(_ARCHITECTURE_NOTE.match, modules))
+    architecture = max((int(note[1]) for note in notes), default=0)
     warnings = "".join(
         f"warning: launching {kernel.name} will fail: {kernel.error}\n"
         for kernel in bundle.kernels
         if kernel.error
     )
-    return Entry(dump_bundle(dataclasses.replace(bundle, variables=variables)), warnings)
+    bundle = dataclasses.replace(bundle, variables=variables, architecture=architecture)
+    return Entry(dump_bundle(bundle), warnings)
+
+
+def _translate_parts(
+    parts: Sequence[Part], dump_dir: Path | None, line_directives: bool
+) -> Iterator[bytes]:
+    translate_one = partial(_translate_part, dump_dir=dump_dir, line_directives=line_directives)
+    if len(parts) == 1:
+        yield translate_one(parts[0])
+        return
+    keys = [_key(part.kernels, line_directives, part.text) for part in parts]
+    known = list(map(cache.load, keys))
+    missing = [part for part, entry in zip(parts, known, strict=True) if not entry]
+    made = _in_processes(translate_one, missing)
+    for key, entry in zip(keys, known, strict=True):
+        if not entry:
+            cache.store(key, entry := Entry(next(made)), evicts=False)
+        yield entry.data
+
+
+def _in_processes(job: partial[bytes], parts: Sequence[Part]) -> Iterator[bytes]:
+    worthwhile = sum(len(part.text) for part in parts) // _TEXT_PER_PROCESS
+    idle = len(os.sched_getaffinity(0)) - int(os.getloadavg()[0] - 1)
+    count = min(worthwhile, idle, len(os.sched_getaffinity(0)), len(parts), _MOST_PROCESSES)
+    if count < 2:
+        yield from map(job, parts)
+        return
+    import multiprocessing  # Slow to import, and seldom needed.
+
+    with multiprocessing.get_context("spawn").Pool(count) as workers:
+        yield from workers.imap(job, parts)
+
+
+def _translate_part(part: Part, dump_dir: Path | None, line_directives: bool) -> bytes:
+    from coclpy.bundle.format import dump_bundle
+    from coclpy.compiler.pipeline import PipelineOptions, build_bundle
+
+    # The parts of a module must agree on the numbers that stand for its functions.
+    identity = "" if part.kernels is None else "a part"
+    options = PipelineOptions(part.kernels, dump_dir, line_directives, identity=identity)
+    return dump_bundle(build_bundle([part.text], options))

@@ -195,11 +195,12 @@ def load(key: str) -> Entry | None:
     return read_entry(entry_path(key))
 
 
-def store(key: str, entry: Entry, started: float = float("inf")) -> None:
+def store(key: str, entry: Entry, started: float = float("inf"), *, evicts: bool = True) -> None:
     """Keeps `entry`. `started` is the `time.time()` from before its inputs were read."""
     if is_enabled():
         write_entry(entry_path(key), entry, started)
-        trim()
+        if evicts:
+            trim()
 
 
 def remembered(name: str, key: str, make: Callable[[], bytes]) -> bytes:

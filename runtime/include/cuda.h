@@ -24,7 +24,8 @@ typedef enum CUdevice_attribute_enum {
 #define COCLPY_ROW(name, driver_name, number, field) CU_DEVICE_ATTRIBUTE_##driver_name = number,
 #include "coclpy/attribute_list.h"
 #undef COCLPY_ROW
-  CU_DEVICE_ATTRIBUTE_MAX
+  CU_DEVICE_ATTRIBUTE_MAX,
+  CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102
 } CUdevice_attribute;
 
 typedef uint32_t cuuint32_t;
@@ -142,6 +143,67 @@ typedef struct CUDA_MEMCPY2D_st {
   size_t WidthInBytes, Height;
 } CUDA_MEMCPY2D;
 
+typedef unsigned long long CUmemGenericAllocationHandle;
+
+typedef enum CUmemAllocationType_enum {
+  CU_MEM_ALLOCATION_TYPE_INVALID,
+  CU_MEM_ALLOCATION_TYPE_PINNED
+} CUmemAllocationType;
+
+typedef enum CUmemAllocationHandleType_enum {
+  CU_MEM_HANDLE_TYPE_NONE = 0,
+  CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
+  CU_MEM_HANDLE_TYPE_WIN32 = 2,
+  CU_MEM_HANDLE_TYPE_WIN32_KMT = 4,
+  CU_MEM_HANDLE_TYPE_FABRIC = 8
+} CUmemAllocationHandleType;
+
+typedef enum CUmemLocationType_enum {
+  CU_MEM_LOCATION_TYPE_INVALID,
+  CU_MEM_LOCATION_TYPE_DEVICE,
+  CU_MEM_LOCATION_TYPE_HOST,
+  CU_MEM_LOCATION_TYPE_HOST_NUMA,
+  CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT
+} CUmemLocationType;
+
+typedef enum CUmemAccess_flags_enum {
+  CU_MEM_ACCESS_FLAGS_PROT_NONE = 0,
+  CU_MEM_ACCESS_FLAGS_PROT_READ = 1,
+  CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3
+} CUmemAccess_flags;
+
+typedef enum CUmemAllocationGranularity_flags_enum {
+  CU_MEM_ALLOC_GRANULARITY_MINIMUM,
+  CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
+} CUmemAllocationGranularity_flags;
+
+typedef enum CUmemAllocationCompType_enum {
+  CU_MEM_ALLOCATION_COMP_NONE,
+  CU_MEM_ALLOCATION_COMP_GENERIC
+} CUmemAllocationCompType;
+
+typedef struct CUmemLocation_st {
+  CUmemLocationType type;
+  int id;
+} CUmemLocation;
+
+typedef struct CUmemAllocationProp_st {
+  CUmemAllocationType type;
+  CUmemAllocationHandleType requestedHandleTypes;
+  CUmemLocation location;
+  void* win32HandleMetaData;
+  struct {
+    unsigned char compressionType, gpuDirectRDMACapable;
+    unsigned short usage;
+    unsigned char reserved[4];
+  } allocFlags;
+} CUmemAllocationProp;
+
+typedef struct CUmemAccessDesc_st {
+  CUmemLocation location;
+  CUmemAccess_flags flags;
+} CUmemAccessDesc;
+
 #define CU_STREAM_LEGACY ((CUstream)0x1)
 #define CU_STREAM_PER_THREAD ((CUstream)0x2)
 #define CU_MEMHOSTALLOC_PORTABLE 0x01
@@ -248,6 +310,27 @@ COCLPY_API CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t 
 COCLPY_API CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count,
                                      CUstream stream);
 COCLPY_API CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream);
+
+/* Virtual memory */
+COCLPY_API CUresult cuMemGetAllocationGranularity(size_t* granularity,
+                                                  const CUmemAllocationProp* properties,
+                                                  CUmemAllocationGranularity_flags option);
+COCLPY_API CUresult cuMemAddressReserve(CUdeviceptr* pointer, size_t size, size_t alignment,
+                                        CUdeviceptr wanted, unsigned long long flags);
+COCLPY_API CUresult cuMemAddressFree(CUdeviceptr pointer, size_t size);
+COCLPY_API CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size,
+                                const CUmemAllocationProp* properties, unsigned long long flags);
+COCLPY_API CUresult cuMemRelease(CUmemGenericAllocationHandle handle);
+COCLPY_API CUresult cuMemMap(CUdeviceptr pointer, size_t size, size_t offset,
+                             CUmemGenericAllocationHandle handle, unsigned long long flags);
+COCLPY_API CUresult cuMemUnmap(CUdeviceptr pointer, size_t size);
+COCLPY_API CUresult cuMemSetAccess(CUdeviceptr pointer, size_t size, const CUmemAccessDesc* access,
+                                   size_t count);
+COCLPY_API CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location,
+                                   CUdeviceptr pointer);
+COCLPY_API CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* properties,
+                                                           CUmemGenericAllocationHandle handle);
+COCLPY_API CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle* handle, void* pointer);
 
 /* Streams and events */
 COCLPY_API CUresult cuStreamCreate(CUstream* stream, unsigned flags);

@@ -1,4 +1,4 @@
-// Warp matrix functions, in plain arithmetic and shuffles.
+// Warp matrix functions, on the mma and ldmatrix instructions.
 //
 // Fragments are laid out as on compute capability 8.0, since programs rely on that. Lane
 // `4 * line + place` holds, of each tile of 8 lines of A or B, one word at that place in that line.
@@ -32,36 +32,13 @@ __COCLPY_DEVICE float __float_to_tf32(float x) {
 
 namespace details {
 
-// How an element is stored, and its value in the type that sums are kept in.
-template <class T, class Sum>
-struct StoredAsItself {
-  typedef T type;
-  static __COCLPY_DEVICE Sum value(T x) { return x; }
-  static __COCLPY_DEVICE T store(Sum x) { return x; }
-};
 template <class T>
-struct Element : StoredAsItself<T, T> {};
-template <>
-struct Element<signed char> : StoredAsItself<signed char, int> {};
-template <>
-struct Element<unsigned char> : StoredAsItself<unsigned char, int> {};
-template <>
-struct Element<__half> {
-  typedef __half type;
-  static __COCLPY_DEVICE float value(__half x) { return __half2float(x); }
-  static __COCLPY_DEVICE __half store(float x) { return __float2half(x); }
-};
-template <>
-struct Element<__nv_bfloat16> {
-  typedef __nv_bfloat16 type;
-  static __COCLPY_DEVICE float value(__nv_bfloat16 x) { return __bfloat162float(x); }
+struct Element {
+  typedef T type;
 };
 template <>
 struct Element<precision::tf32> {
   typedef float type;
-  static __COCLPY_DEVICE float value(float x) {
-    return __uint_as_float(__float_as_uint(x) & ~0x1fffu);
-  }
 };
 
 // A lane has every eighth line along the longer side, and pairs of lines along the other.
@@ -84,40 +61,23 @@ using Columns = Lines<n, (m >= n)>;
 // A lane's words of A or B, whose `lines` rows or columns have k elements each.
 template <class T, int lines, int k, bool is_longer_side>
 struct Operand {
-  typedef typename std::conditional<sizeof(T) == 8, unsigned long long, unsigned>::type Word;
   enum {
-    per_word = sizeof(Word) / sizeof(T),
+    per_word = sizeof(T) == 8 ? 1 : 4 / sizeof(T),
     deep = k / (4 * per_word),
     tiles = lines / 8,
     distinct = tiles * deep * per_word,
     count = __is_same(T, __half) ? 16 : distinct,  // Further halves repeat the first.
   };
   // The longer side goes through two tiles before it goes deeper.
-  static __COCLPY_DEVICE int word_at(int tile, int depth) {
-    return is_longer_side ? (tile / 2 * deep + depth) * 2 + tile % 2 : tile * deep + depth;
+  static __COCLPY_DEVICE int tile_of(int word) {
+    return is_longer_side ? word / (2 * deep) * 2 + word % 2 : word / deep;
   }
+  static __COCLPY_DEVICE int depth_of(int word) { return (is_longer_side ? word / 2 : word) % deep; }
   static __COCLPY_DEVICE unsigned line(int i) {
-    const int word = i % distinct / per_word;
-    const int tile = is_longer_side ? word / (2 * deep) * 2 + word % 2 : word / deep;
-    return 8 * tile + __coclpy::lane() / 4;
+    return 8 * tile_of(i % distinct / per_word) + __coclpy::lane() / 4;
   }
   static __COCLPY_DEVICE unsigned step(int i) {
-    const int word = i % distinct / per_word, depth = (is_longer_side ? word / 2 : word) % deep;
-    return (4 * depth + __coclpy::lane() % 4) * per_word + i % per_word;
-  }
-
-  // The elements at one place, of each line that this lane's sums lie on.
-  typedef Lines<lines, !is_longer_side> Needed;
-  T fetched[Needed::count][deep * per_word];
-  __COCLPY_DEVICE Operand(const T* own, unsigned place) {
-#pragma unroll
-    for (int i = 0; i < Needed::count * deep; ++i) {
-      const int nth = i / deep, depth = i % deep, tile = is_longer_side ? nth : nth / 2;
-      Word word;
-      __builtin_memcpy(&word, own + word_at(tile, depth) * per_word, sizeof word);
-      word = __shfl_sync(~0u, word, Needed::nth(nth) % 8 * 4 + place);
-      __builtin_memcpy((void*)&fetched[nth][depth * per_word], &word, sizeof word);
-    }
+    return (4 * depth_of(i % distinct / per_word) + __coclpy::lane() % 4) * per_word + i % per_word;
   }
 };
 
@@ -166,24 +126,91 @@ __COCLPY_DEVICE void load(T* elements, const T* matrix, unsigned stride, layout_
   __syncwarp();
 }
 
-__COCLPY_DEVICE float add_product(float sum, float a, float b) { return fmaf(a, b, sum); }
-__COCLPY_DEVICE double add_product(double sum, double a, double b) { return fma(a, b, sum); }
-__COCLPY_DEVICE long long add_product(long long sum, int a, int b) { return sum + a * b; }
+// Tiles of 16-bit elements in shared memory. Each lane names one row of one tile.
+template <class Words, bool lines_are_rows, class T>
+__COCLPY_DEVICE void load_tiles(T* elements, const T* matrix, unsigned stride) {
+  enum { count = Words::distinct / 2, at_once = count < 4 ? 2 : 4 };
+  unsigned words[count + 2];
+#pragma unroll
+  for (int first = 0; first < count; first += at_once) {
+    const int word = first + __coclpy::lane() / 8 % at_once, row = __coclpy::lane() % 8;
+    const unsigned line = 8 * Words::tile_of(word), step = 8 * Words::depth_of(word);
+    const T* start = matrix + (lines_are_rows ? (line + row) * stride + step : (step + row) * stride + line);
+    unsigned* w = words + first;
+#define __COCLPY_LOAD_TILES(suffix, group)                                      \
+  asm volatile("ldmatrix.sync.aligned.m8n8" suffix ".b16 " group ", [%4];"      \
+               : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3]) : "l"(start) : "memory")
+    if (at_once == 4 && lines_are_rows) __COCLPY_LOAD_TILES(".x4", "{%0, %1, %2, %3}");
+    else if (at_once == 4) __COCLPY_LOAD_TILES(".x4.trans", "{%0, %1, %2, %3}");
+    else if (lines_are_rows) __COCLPY_LOAD_TILES(".x2", "{%0, %1}");
+    else __COCLPY_LOAD_TILES(".x2.trans", "{%0, %1}");
+#undef __COCLPY_LOAD_TILES
+  }
+#pragma unroll
+  for (int i = 0; i < Words::count / 2; ++i) __builtin_memcpy((void*)(elements + 2 * i), words + i % count, 4);
+}
 
-__COCLPY_DEVICE long long start(int x) { return x; }
+template <class Place, bool lines_are_rows, class T>
+__COCLPY_DEVICE void load_factor(T* elements, const T* matrix, unsigned stride, layout_t layout) {
+  typedef typename Place::Words Words;
+  if (sizeof(T) == 2 && __isShared(matrix)) return load_tiles<Words, lines_are_rows>(elements, matrix, stride);
+  if (!lines_are_rows) return load<Place>(elements, matrix, stride, layout);
+  enum { size = Words::per_word * sizeof(T) };
+  __syncwarp();
+#pragma unroll
+  for (int i = 0; i < Place::count; i += Words::per_word)
+    __builtin_memcpy((void*)(elements + i), __builtin_assume_aligned(matrix + offset<Place>(i, stride, layout), size), size);
+  __syncwarp();
+}
+
+// Adds to four sums the product of two tiles of the longer side and one of the shorter.
+#define __COCLPY_PRODUCT(T, Sum, constraint, opcode)                                                       \
+  __COCLPY_DEVICE void add_product(Sum* s, const unsigned* a, const unsigned* b, const T*) {               \
+    asm volatile("mma.sync.aligned.row.col." opcode                                                        \
+                 : constraint(s[0]), constraint(s[1]), constraint(s[2]), constraint(s[3])                  \
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));                      \
+  }
+#define __COCLPY_TWO_DEEP " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+#define __COCLPY_ONE_DEEP " {%0, %1, %2, %3}, {%4, %5}, {%8}, {%0, %1, %2, %3};"
+__COCLPY_PRODUCT(__half, float, "+f", "m16n8k16.f32.f16.f16.f32" __COCLPY_TWO_DEEP)
+__COCLPY_PRODUCT(__nv_bfloat16, float, "+f", "m16n8k16.f32.bf16.bf16.f32" __COCLPY_TWO_DEEP)
+__COCLPY_PRODUCT(float, float, "+f", "m16n8k8.f32.tf32.tf32.f32" __COCLPY_TWO_DEEP)
+__COCLPY_PRODUCT(signed char, int, "+r", "m16n8k16.s32.s8.s8.s32" __COCLPY_ONE_DEEP)
+__COCLPY_PRODUCT(unsigned char, int, "+r", "m16n8k16.s32.u8.u8.s32" __COCLPY_ONE_DEEP)
+#undef __COCLPY_ONE_DEEP
+#undef __COCLPY_TWO_DEEP
+#undef __COCLPY_PRODUCT
+
+__COCLPY_DEVICE void add_product(__half* sums, const unsigned* a, const unsigned* b, const __half*) {
+  unsigned s[2];
+  __builtin_memcpy(s, sums, sizeof s);
+  asm volatile("mma.sync.aligned.row.col.m16n8k16.f16.f16.f16.f16 {%0, %1}, {%2, %3, %4, %5}, {%6, %7}, {%0, %1};"
+               : "+r"(s[0]), "+r"(s[1]) : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+  __builtin_memcpy((void*)sums, s, sizeof s);
+}
+
 template <class T>
-__COCLPY_DEVICE T start(T x) { return x; }
+__COCLPY_DEVICE T converted(T x, T*) { return x; }
+__COCLPY_DEVICE float converted(__half x, float*) { return __half2float(x); }
+__COCLPY_DEVICE __half converted(float x, __half*) { return __float2half(x); }
 
-// The result if it is finite, and otherwise the nearest that is, or 0 for NaN.
-__COCLPY_DEVICE int finite(long long x, int*) {
-  return max(min(x, (long long)INT_MAX), (long long)INT_MIN);
+// The sum if it is finite, and otherwise the nearest that is, or 0 for NaN.
+__COCLPY_DEVICE int finite(int product, int addend, int*) { return __builtin_elementwise_add_sat(product, addend); }
+template <class Result>
+__COCLPY_DEVICE Result finite(float product, float addend, Result* kind) {
+  const float sum = product + addend, largest = sizeof(Result) == 2 ? 65504.0f : __FLT_MAX__;
+  return converted(isnan(sum) ? 0.0f : max(min(sum, largest), -largest), kind);
 }
-__COCLPY_DEVICE float finite(float x, float largest) {
-  return isnan(x) ? 0 : max(min(x, largest), -largest);
+
+template <int m, int n, int k, class Sum, class T>
+__COCLPY_DEVICE void add_products(Sum (&sums)[8], const T* a, const T* b) {
+  enum { deep = k * sizeof(T) / 16 };
+  unsigned longer[8] = {}, shorter[4] = {};
+  __builtin_memcpy(longer, m >= n ? a : b, (m >= n ? m : n) / 8 * deep * 4);
+  __builtin_memcpy(shorter, m >= n ? b : a, (m >= n ? n : m) / 8 * deep * 4);
+  add_product(sums, longer, shorter, a);
+  add_product(sums + 4, longer + (m == n ? 0 : 2 * deep), shorter + (m == n ? deep : 0), a);
 }
-__COCLPY_DEVICE float finite(float x, float*) { return finite(x, __FLT_MAX__); }
-__COCLPY_DEVICE float finite(float x, __half*) { return finite(x, 65504.0f); }
-__COCLPY_DEVICE double finite(double x, double*) { return x; }
 
 }  // namespace details
 
@@ -211,7 +238,8 @@ __COCLPY_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& loaded,
                                       unsigned stride) {
   static_assert(!__is_same(Layout, void), "loading an accumulator needs a layout");
   const layout_t layout = __is_same(Layout, row_major) ? mem_row_major : mem_col_major;
-  details::load<typename fragment<Use, m, n, k, T, Layout>::__share>(loaded.x, matrix, stride, layout);
+  details::load_factor<typename fragment<Use, m, n, k, T, Layout>::__share,
+                       __is_same(Use, matrix_a) == __is_same(Layout, row_major)>(loaded.x, matrix, stride, layout);
 }
 
 template <int m, int n, int k, class T>
@@ -239,28 +267,30 @@ __COCLPY_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
                               const fragment<matrix_b, m, n, k, T, LayoutB>& b,
                               const fragment<accumulator, m, n, k, Addend>& c,
                               bool saturate = false) {
-  typedef details::Element<T> In;
-  typedef details::Share<accumulator, m, n, k, Result> Place;
-  decltype(details::start(details::Element<Addend>::value(c.x[0]))) sums[Place::count];
+  typedef typename std::conditional<__is_same(Result, int), int, float>::type Wide;
+  typedef typename std::conditional<__is_same(Result, Addend), Result, Wide>::type Sum;
+  if (saturate) {
+    Wide products[8] = {};
+    details::add_products<m, n, k>(products, a.x, b.x);
 #pragma unroll
-  for (int i = 0; i < Place::count; ++i) sums[i] = details::Element<Addend>::value(c.x[i]);
-  // Each shuffle in the text adds to the time that a driver takes to build it.
-#pragma nounroll
-  for (unsigned place = 0; place < 4; ++place) {
-    const typename details::Share<matrix_a, m, n, k, typename In::type>::Words rows(a.x, place);
-    const typename details::Share<matrix_b, m, n, k, typename In::type>::Words columns(b.x, place);
-#pragma unroll
-    for (int i = 0; i < Place::count; ++i) {
-#pragma unroll
-      for (int step = 0; step < k / 4; ++step)
-        sums[i] = details::add_product(sums[i], In::value(rows.fetched[Place::nth_row(i)][step]),
-                                       In::value(columns.fetched[Place::nth_column(i)][step]));
-    }
+    for (int i = 0; i < 8; ++i) d.x[i] = details::finite(products[i], details::converted(c.x[i], products), d.x);
+    return;
   }
+  Sum sums[8];
 #pragma unroll
-  for (int i = 0; i < Place::count; ++i)
-    d.x[i] = details::Element<Result>::store(
-        saturate ? details::finite(sums[i], (Result*)nullptr) : sums[i]);
+  for (int i = 0; i < 8; ++i) sums[i] = details::converted(c.x[i], sums);
+  details::add_products<m, n, k>(sums, a.x, b.x);
+#pragma unroll
+  for (int i = 0; i < 8; ++i) d.x[i] = details::converted(sums[i], d.x);
+}
+
+template <class LayoutA, class LayoutB>
+__COCLPY_DEVICE void mma_sync(fragment<accumulator, 8, 8, 4, double>& d,
+                              const fragment<matrix_a, 8, 8, 4, double, LayoutA>& a,
+                              const fragment<matrix_b, 8, 8, 4, double, LayoutB>& b,
+                              const fragment<accumulator, 8, 8, 4, double>& c, bool = false) {
+  asm volatile("mma.sync.aligned.row.col.m8n8k4.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%4, %5};"
+               : "=d"(d.x[0]), "=d"(d.x[1]) : "d"(a.x[0]), "d"(b.x[0]), "d"(c.x[0]), "d"(c.x[1]));
 }
 
 }  // namespace wmma

@@ -15,9 +15,10 @@ namespace COCLPY_INTERNAL coclpy {
 
 struct Graph;
 
-// What every device reports, and holds launches to: the limits of compute capability 8.0.
+// What every device reports, and holds launches to.
+constexpr int kDefaultArchitecture = 80;
 constexpr size_t kWarpSize = 32, kMaxBlockThreads = 1024;
-constexpr size_t kSharedBytes = 48 * kKiB, kOptInSharedBytes = 163 * kKiB;
+constexpr size_t kSharedBytes = 48 * kKiB;
 constexpr unsigned kMaxBlock[3] = {1024, 1024, 64}, kMaxGrid[3] = {0x7FFFFFFF, 65535, 65535};
 
 struct LaunchShape {
@@ -68,7 +69,8 @@ struct Handles : std::map<const void*, std::shared_ptr<T>> {
   template <class Handle>
   void add(Handle& handle, std::shared_ptr<T> object) {
     handle = reinterpret_cast<Handle>(object.get());
-    (*this)[handle] = std::move(object);
+    const void* key = object.get();
+    (*this)[key] = std::move(object);
   }
 
   const std::shared_ptr<T>& get(const void* handle,
@@ -94,7 +96,9 @@ struct Runtime {
   std::vector<std::unique_ptr<Device>> devices;  // Null until used.
   std::map<Address, Allocation> allocations;
   std::map<Address, Allocation*> host_visible;
+  uint64_t releases = 0;  // How many allocations have ended.
 
+  int architecture = 0;  // The highest that a source of the program asked for.
   Handles<Module> modules;
   Handles<Function> functions;
   std::map<const void*, Symbol> symbols;
@@ -106,6 +110,15 @@ struct Runtime {
   Handles<Graph> graphs, executable_graphs;
   std::map<const void*, GraphNode*> graph_nodes;
   bool has_noted_soft_f64 = false;
+
+  // The state of a part of the API that few programs use, made at its first call.
+  template <class State>
+  State& extension(const char* name) {
+    std::shared_ptr<void>& state = extensions[name];
+    if (!state) state = std::make_shared<State>();
+    return *static_cast<State*>(state.get());
+  }
+  std::map<std::string, std::shared_ptr<void>> extensions;
 };
 
 Runtime& runtime();

@@ -63,7 +63,7 @@ def test_sources_as_people_save_them(cli, save):
 @pytest.mark.parametrize("name", ["-dash.cu", "a b;$(x) 'é\" #*.cu"])
 def test_awkward_paths(cli, name):
     os.rename("kernel.cu", name)
-    assert "* 3" in cli("compile", name)
+    assert "*x *= 3;" in cli("compile", name)
     Path("factor.h").write_text("#define FACTOR 5")
     assert "* 5" in cli("compile", name)
 

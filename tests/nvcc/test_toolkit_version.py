@@ -57,4 +57,4 @@ def test_cccl_is_that_toolkits(cccl_version):
 def test_cccl_takes_each_language_level(cccl_version, coclpy_command, tmp_path, level):
     (tmp_path / "peak.cu").write_text(USES_CCCL)
     finished = coclpy_command("compile", tmp_path / "peak.cu", f"-std=c++{level}")
-    assert "__kernel void peak" in finished.stdout
+    assert "__kernel WORK_ITEMS_MEET void peak" in finished.stdout

@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 
 from coclpy.compiler.analysis.cfg import FlowGraph, reachable
 from coclpy.compiler.analysis.effects import effect_of, is_meeting, space_of
+from coclpy.compiler.intrinsics.matrices import OPERATIONS as MATRIX_OPERATIONS
 from coclpy.compiler.intrinsics.row import Effect
 from coclpy.compiler.intrinsics.threads import BARRIER, BARRIER_COUNT, LOCKSTEP, YIELD
 from coclpy.compiler.ir.nodes import Block, Function, Instruction, Value
@@ -34,6 +35,11 @@ def meeting_of(block: Block) -> Instruction | None:
 
 def is_barrier(meeting: Instruction | None) -> bool:
     return meeting is not None and meeting.detail in (BARRIER, BARRIER_COUNT)
+
+
+def meets_by_mask(meeting: Instruction) -> bool:
+    """Whether its partners may be at another instruction of its kind."""
+    return bool(meeting.operands) and meeting.detail not in (BARRIER_COUNT, *MATRIX_OPERATIONS)
 
 
 @dataclass
@@ -102,7 +108,7 @@ class Uniformity:
         """Lanes that skip an `if` may meet its lanes in a later one, so they cannot wait."""
         by_kind: dict[str, list[Block]] = {}
         for block in self.diverged:
-            if (meeting := meeting_of(block)) and meeting.operands and not is_barrier(meeting):
+            if (meeting := meeting_of(block)) and meets_by_mask(meeting):
                 by_kind.setdefault(meeting.detail, []).append(block)
 
         between: set[Block] = set()

@@ -15,7 +15,7 @@ from coclpy.compiler.lowered import LoweredForm, LoweredKernel
 from coclpy.compiler.passes.memory.settle_arguments import is_for_helpers, passed_arguments
 
 TARGET_MACROS = {
-    "nvidia": ("COCLPY_NVIDIA",),
+    "nvidia": ("COCLPY_NVIDIA", "COCLPY_PTX_LEVEL 80"),
     "intel": ("COCLPY_INTEL", "COCLPY_SOFT_F64"),
     "amd": ("COCLPY_AMD",),
     "cpu": ("COCLPY_CPU",),

@@ -82,6 +82,9 @@ def run_clang(
 
 def device_side(options: CompileOptions) -> list[str]:
     flags = [*_DEVICE_SIDE, f"-ffp-contract={'fast' if options.contract else 'off'}"]
+    if options.architecture not in (0, ARCHITECTURE):
+        # Clang's own target stays, since every level is translated alike.
+        flags += ["-U__CUDA_ARCH__", f"-D__CUDA_ARCH__={options.architecture}0"]
     if options.fast_math and not options.precise_division:
         flags.append("-fapprox-func")
     if options.fast_math and not options.precise_roots:
@@ -101,6 +104,8 @@ def _language_flags(options: CompileOptions) -> list[str]:
         *("-Xclang", f"-target-sdk-version={major}.{minor}"),
         f"-std={options.standard}",
         *LENIENT_FLAGS,
+        "-U__CUDA_ARCH_LIST__",
+        f"-D__CUDA_ARCH_LIST__={options.architecture or ARCHITECTURE}0",
         "-D__CUDACC__",
         "-D__NVCC__",
         f"-D__CUDACC_VER_MAJOR__={major}",
@@ -126,7 +131,7 @@ def _language_flags(options: CompileOptions) -> list[str]:
 def _user_flags(options: CompileOptions) -> list[str]:
     return [
         f"-D__COCLPY_FUSES_HALF={options.contract:d}",
-        f"-D__COCLPY_FUSES_BFLOAT16={options.contract and options.contract_bfloat16:d}",
+        f"-D__COCLPY_FUSES_BFLOAT16={options.contract and options.architecture >= 90:d}",
         *(["-fgpu-flush-denormals-to-zero"] if options.flush_subnormals else []),
         *(macro for macro in options.macros if not _CONFIGURES_PRELUDE.match(macro)),
         *(f"-I{folder}" for folder in options.include_dirs),

@@ -11,6 +11,7 @@ _HEADER = (INCLUDE_DIR / "cuda_runtime_api.h").read_bytes()
 _RELEASE, _BUILD = map(int, re.findall(rb"#define (?:CUDART_VERSION|\w+NVCC_BUILD) (\d+)", _HEADER))
 TOOLKIT_VERSION = (_RELEASE // 1000, _RELEASE % 1000 // 10, _BUILD)
 ARCHITECTURE = 80
+ARCHITECTURES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 103, 120, 121)
 # For `clang_flags`: describes types too, which the symbol of an `extern "C"` kernel does not.
 FULL_DEBUG_INFO = ("-Xclang", "-debug-info-kind=standalone")
 
@@ -32,8 +33,8 @@ class CompileOptions:
     flush_subnormals: bool = False
     contract: bool = True
     """Whether a multiply and an add may become one fused operation."""
-    contract_bfloat16: bool = False
-    """Whether that goes for bfloat16 too, as it does from compute capability 9.0."""
+    architecture: int = 0
+    """The compute capability that was asked for, such as 86, or 0 for `ARCHITECTURE`."""
     relocatable: bool = False
     """Whether device code may refer to other sources."""
     openmp: bool = False

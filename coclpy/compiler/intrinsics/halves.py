@@ -30,5 +30,7 @@ def _arithmetic_rows(kind: str) -> Iterator[Intrinsic]:
 ROWS = (
     helper_row("half_to_float", "float", ("ushort",)),
     helper_row("float_to_half", "ushort", ("float",)),
+    *(helper_row(f"{kind}_to_half", "ushort", ("uchar",)) for kind in ("e4m3", "e5m2")),
+    *(helper_row(f"float_to_{kind}", "uchar", ("float",)) for kind in ("e4m3", "e5m2")),
     *(row for kind in SIGN_BITS for row in _arithmetic_rows(kind)),
 )

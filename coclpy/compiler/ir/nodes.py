@@ -30,8 +30,9 @@ applies them at once with `Function.replace_uses`.
     next_thread        (closes it)                   targets: its first block, the block after it
 
 Once `legalise` has run, a value is i1, i8, i16, i32, i64, f32, f64 or a pointer. No i1 is stored.
-Vectors of 2 or 4 such numbers remain only as naturally aligned loads and stores, taken apart by
-`extractelement` with a constant index and put together by `buildvector`.
+Vectors of 2 or 4 such numbers remain only as naturally aligned loads and stores and as the results
+of matrix operations. `extractelement` with a constant index takes them apart, and `buildvector`
+puts them together.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from coclpy.compiler.llvm.outline import SYMBOL, FunctionOutline, Outline
 
 MAX_INLINED_LINES = 500_000
 _SYMBOL = re.compile(SYMBOL)
-_INDIRECT_CALL = re.compile(r" call [^@\n]* %[\w.]+\(")
+INDIRECT_CALL = re.compile(r" call [^@\n]* %[\w.]+\(")
 _ORDERING = re.compile(r" (?:fence|asm|cmpxchg|atomicrmw|atomic|volatile) ")
 _POINTER_OR_AGGREGATE = re.compile(r"\bptr\b|[<[]|\{ |%\S+ @")
 _HARMLESS = ("@llvm.lifetime.", "@llvm.mem", "@llvm.assume", "@llvm.expect")
@@ -49,7 +49,7 @@ class CallGraph:
 
     @property
     def has_indirect_calls(self) -> bool:
-        return any(map(_INDIRECT_CALL.search, self._bodies.values()))
+        return any(map(INDIRECT_CALL.search, self._bodies.values()))
 
     @cached_property
     def synchronising(self) -> set[str]:
@@ -57,7 +57,7 @@ class CallGraph:
 
         def synchronises(function: FunctionOutline) -> object:
             if body := self._bodies[function.symbol]:
-                return _ORDERING.search(body) or _INDIRECT_CALL.search(body)
+                return _ORDERING.search(body) or INDIRECT_CALL.search(body)
             return not self._is_pure_declaration(function) and ".sreg." not in function.symbol
 
         return self.with_callers(self._where(synchronises))

@@ -34,7 +34,7 @@ def optimise(
     modules: Sequence[str], kernels: Collection[str] | None = None, *, name_values: bool = False
 ) -> str:
     """One optimised module that holds `kernels` (symbols; all by default) and what they use."""
-    outline = Outline(modules[0] if len(modules) == 1 else _link(modules))
+    outline = Outline(link(modules))
     has_pragmas = any('"llvm.loop.' in it and it != _ANY_LOOP for it in outline.metadata.values())
     _prepare(outline, kernels)
     with llvm.create_context() as context, _parse(str(outline), context) as module:
@@ -74,7 +74,9 @@ def _parse(text: str, context: llvm.ContextRef) -> llvm.ModuleRef:
     return module
 
 
-def _link(modules: Sequence[str]) -> str:
+def link(modules: Sequence[str]) -> str:
+    if len(modules) == 1:
+        return modules[0]
     with llvm.create_context() as context, _parse("", context) as linked:
         for text in modules:
             module = _parse(text, context)

@@ -103,7 +103,8 @@ class Outline:
         self.groups: dict[str, list[str]] = {}
         self.metadata: dict[str, str] = {}
         self.types: dict[str, str] = {}
-        self._others: list[str] = []
+        self.comdats: dict[str, str] = {}
+        self.preamble: list[str] = []
         lines = text.split("\n")
         position = 0
         while position < len(lines):
@@ -128,8 +129,10 @@ class Outline:
         elif line.startswith("%"):
             name, _, value = line.partition(" = type ")
             self.types[name] = f"type {value}"
+        elif line.startswith("$"):
+            self.comdats[name] = value
         elif line and line[0] != ";":
-            self._others.append(line)
+            self.preamble.append(line)
 
     def entities(self) -> list[Entity]:
         return [*self.variables.values(), *self.functions.values()]
@@ -138,7 +141,7 @@ class Outline:
         return self.groups.get(function.group, [])
 
     def __str__(self) -> str:
-        lines = [*self._others, *(f"{name} = {value}" for name, value in self.types.items())]
+        lines = self.preamble + [f"{n} = {it}" for n, it in (self.types | self.comdats).items()]
         for variable in self.variables.values():
             lines.append(" ".join([variable.symbol, "=", *variable.start(), variable.definition]))
         for function in self.functions.values():

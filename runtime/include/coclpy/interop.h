@@ -35,6 +35,9 @@ COCLPY_API cudaError_t coclpyHasFloat64(int* has);
 /* Whether the current device is run as a CPU, with a block as loops in one work-item. */
 COCLPY_API cudaError_t coclpyIsCpu(int* is);
 
+/* Whether the current device runs mma instructions in hardware. */
+COCLPY_API cudaError_t coclpyHasTensorCores(int* has);
+
 /* Makes `error` the calling thread's last error, unless it is cudaSuccess, and returns it. */
 COCLPY_API cudaError_t coclpyRecordError(cudaError_t error);
 

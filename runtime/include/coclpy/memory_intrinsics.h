@@ -69,3 +69,7 @@ __COCLPY_DEVICE void* __cvta_shared_to_generic(size_t address) {
   __COCLPY_DEVICE void* __cvta_##space##_to_generic(size_t address) { return (void*)address; }
 __COCLPY_WHOLE_ADDRESSES(global) __COCLPY_WHOLE_ADDRESSES(constant) __COCLPY_WHOLE_ADDRESSES(local)
 #undef __COCLPY_WHOLE_ADDRESSES
+
+// A kernel starts only once the one before it has ended, which leaves these nothing to do.
+__COCLPY_DEVICE void cudaGridDependencySynchronize() {}
+__COCLPY_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}

@@ -126,7 +126,9 @@ __COCLPY_FUNCTION(tanh, tanhf)
 __COCLPY_SHUFFLES_OF(ONE)
 __COCLPY_SHUFFLES_OF(TWO)
 
+// Templates, so that the versions which code for older GPUs defines itself win.
 #define __COCLPY_ATOMIC_ADD(T, Word, as, add)                                   \
+  template <class = void>                                                       \
   __COCLPY_DEVICE T atomicAdd(T* address, T value) {                            \
     for (Word seen = *(volatile Word*)address;;) {                              \
       const Word assumed = seen;                                                \

@@ -174,8 +174,14 @@ class Dispatcher {
 
   template <typename Work>
   void run(Work work) {
+    run_in(stream, work);
+  }
+
+  // `chosen` is read under the lock.
+  template <typename Work>
+  void run_in(const cudaStream_t& chosen, Work work) {
     std::lock_guard<std::mutex> turn(mutex_);
-    Queue queue{stream, workspace()};
+    Queue queue{chosen, workspace(chosen)};
     Workspace::Scope scope(queue.workspace);
     work(queue);
   }
@@ -184,7 +190,7 @@ class Dispatcher {
   static constexpr size_t kMostWorkspaces = 64;
 
   // A handle such as cudaStreamPerThread names many streams, so they are told apart by id.
-  Workspace& workspace() {
+  Workspace& workspace(cudaStream_t stream) {
     unsigned long long stream_id, capture_id = 0;
     cudaStreamCaptureStatus status;
     check(cudaStreamGetId(stream, &stream_id));

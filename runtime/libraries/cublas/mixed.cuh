@@ -1,8 +1,9 @@
-// GemmEx and its relatives. Narrow operands are widened in the workspace, and the result is rounded once.
+// GemmEx and its relatives. Without tensor cores, narrow operands are widened in the workspace.
 #pragma once
 
 #include "handle.cuh"
 #include "product.cuh"
+#include "tensor_product.cuh"
 
 namespace coclpy::libraries::blas {
 
@@ -48,9 +49,11 @@ void multiply_as(Call call, const MixedProduct& p) {
   require(p.batches >= 0);
   Matrix<In> a = p.a.view<In>(p.transa, p.m, p.k), b = p.b.view<In>(p.transb, p.k, p.n);
   Matrix<Out> c = p.c.view<Out>(CUBLAS_OP_N, p.m, p.n);
+  Scalar<Wide> alpha = widened<Wide, Factor>(call, p.alpha), beta = widened<Wide, Factor>(call, p.beta);
+  if constexpr (sizeof(In) == 2)
+    if (multiply_on_tensor_cores(call, alpha, a, b, beta, c, p.batches)) return;
   Matrix<Wide> result = widened<Wide>(call, c, p.batches);
-  multiply(call, widened<Wide, Factor>(call, p.alpha), widened<Wide>(call, a, p.batches),
-           widened<Wide>(call, b, p.batches), widened<Wide, Factor>(call, p.beta), result, p.batches);
+  multiply(call, alpha, widened<Wide>(call, a, p.batches), widened<Wide>(call, b, p.batches), beta, result, p.batches);
   if constexpr (!std::is_same_v<Wide, Out>) convert(call, result, c, p.batches);
 }
 
@@ -59,7 +62,7 @@ inline cublasComputeType_t plain(cublasComputeType_t type) {
   return type >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F : cublasComputeType_t(type & ~1);
 }
 
-inline cublasStatus_t multiply_mixed(cublasHandle_t handle, cublasComputeType_t compute, const MixedProduct& product) {
+inline void multiply_mixed(Call call, cublasComputeType_t compute, const MixedProduct& product) {
   static constexpr struct {
     cublasComputeType_t compute;
     cudaDataType in, out;
@@ -77,13 +80,14 @@ inline cublasStatus_t multiply_mixed(cublasHandle_t handle, cublasComputeType_t 
       {CUBLAS_COMPUTE_64F, CUDA_R_64F, CUDA_R_64F, multiply_as<double, double>},
       {CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, multiply_as<cuDoubleComplex, cuDoubleComplex>},
   };
-  return run(handle, [&](Call call) {
-    for (const auto& row : kCombinations)
-      if (row.compute == plain(compute) && row.in == product.a.type && row.in == product.b.type &&
-          row.out == product.c.type)
-        return row.multiply(call, product);
-    throw Failure::not_supported;
-  });
+  for (const auto& row : kCombinations)
+    if (row.compute == plain(compute) && row.in == product.a.type && row.in == product.b.type && row.out == product.c.type)
+      return row.multiply(call, product);
+  throw Failure::not_supported;
+}
+
+inline cublasStatus_t multiply_mixed(cublasHandle_t handle, cublasComputeType_t compute, const MixedProduct& product) {
+  return run(handle, [&](Call call) { multiply_mixed(call, compute, product); });
 }
 
 extern "C" {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/embedding.h"
+#include "api/properties.h"
 #include "streams/operation.h"
 
 using namespace coclpy;
@@ -128,7 +129,7 @@ cudaError_t coclpyGetKernel(const void** handle, void* module_handle, const char
     const std::shared_ptr<Module>& module = runtime().modules.get(module_handle);
     const Kernel& kernel = module->bundle.kernels[module->kernel_numbers.at(symbol)];
     add_function(module, kernel.symbol, *handle = &kernel);
-    find_function(&kernel)->max_dynamic_shared = kOptInSharedBytes - kernel.static_shared_bytes;
+    find_function(&kernel)->max_dynamic_shared = shared_bytes_limit() - kernel.static_shared_bytes;
   });
 }
 

@@ -66,3 +66,10 @@ cudaError_t coclpyHasFloat64(int* has) {
 cudaError_t coclpyIsCpu(int* is) {
   return api([&] { output(is) = capabilities_of(this_thread().device).warps == WarpMode::Loops; });
 }
+
+cudaError_t coclpyHasTensorCores(int* has) {
+  return api([&] {
+    const Capabilities& device = capabilities_of(this_thread().device);
+    output(has) = device.warps == WarpMode::Native && device.ptx_level >= 80;
+  });
+}

@@ -22,7 +22,7 @@ void check_launch_attribute(const cudaLaunchAttribute& attribute) {
     refuse_cooperative_launch();
   const auto& cluster = attribute.val.clusterDim;
   if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
-    fail(cudaErrorNotSupported, "clusters of blocks need compute capability 9.0, and this is 8.0");
+    fail(cudaErrorNotSupported, "clusters of blocks are not supported: OpenCL has nothing like them");
 }
 
 size_t thread_limit(const Kernel& kernel) { return std::min(kernel.max_threads, kMaxBlockThreads); }
@@ -116,7 +116,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ha
     attributes->maxThreadsPerBlock = thread_limit(function.kernel());
     // OpenCL does not tell. This is the most that still lets a processor fill up.
     attributes->numRegs = 32;
-    attributes->ptxVersion = attributes->binaryVersion = 10 * kCapabilityMajor + kCapabilityMinor;
+    const int built_for = function.module->bundle.architecture;
+    attributes->ptxVersion = built_for ? built_for : kDefaultArchitecture;
+    attributes->binaryVersion = reported_architecture();
     attributes->maxDynamicSharedSizeBytes = function.dynamic_shared_limit();
     attributes->preferredShmemCarveout = function.carveout;
   });
@@ -126,7 +128,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
   return api([&] {
     Function& function = *find_function(kernel);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && function.kernel().static_shared_bytes + value <= kOptInSharedBytes);
+      require(value >= 0 && function.kernel().static_shared_bytes + value <= shared_bytes_limit());
       function.max_dynamic_shared = value;
     } else {
       require(attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 &&

@@ -12,8 +12,8 @@ void describe_identity(cudaDeviceProp& properties, const Capabilities& device, i
   const uint64_t identity[] = {hash_bytes(device.platform_name + device.name),
                                device.place_in_platform};
   memcpy(properties.uuid.bytes, identity, sizeof identity);
-  properties.major = kCapabilityMajor;
-  properties.minor = kCapabilityMinor;
+  properties.major = reported_architecture() / 10;
+  properties.minor = reported_architecture() % 10;
   properties.pciBusID = properties.multiGpuBoardGroupID = ordinal;
   properties.integrated = device.shares_host_memory;
 }
@@ -38,8 +38,8 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.totalConstMem = 64 * kKiB;
   properties.memPitch = INT_MAX;
   properties.sharedMemPerBlock = kSharedBytes;
-  properties.sharedMemPerBlockOptin = kOptInSharedBytes;
-  properties.sharedMemPerMultiprocessor = kSharedBytesPerProcessor;
+  properties.sharedMemPerBlockOptin = shared_bytes_limit();
+  properties.sharedMemPerMultiprocessor = shared_bytes_limit() + kKiB;
   // OpenCL cannot tell these two, and programs divide by them.
   properties.memoryClockRate = 1000 * 1000;
   properties.memoryBusWidth = 128;
@@ -49,6 +49,7 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.unifiedAddressing = properties.canMapHostMemory = 1;
   properties.hostRegisterSupported = properties.hostRegisterReadOnlySupported = 1;
   properties.canUseHostPointerForRegisteredMem = 1;
+  properties.virtualMemoryManagementSupported = 1;
   properties.managedMemory = properties.memoryPoolsSupported = 1;
   // Either the memory is coherent, or the launches that use it are synchronous.
   properties.concurrentManagedAccess = device.is_cpu || device.memory != MemoryModel::Usm;
@@ -77,6 +78,12 @@ void describe_textures(cudaDeviceProp& properties) {
 }
 
 }  // namespace
+
+int reported_architecture() {
+  return runtime().architecture ? runtime().architecture : kDefaultArchitecture;
+}
+
+size_t shared_bytes_limit() { return (reported_architecture() < 90 ? 163 : 227) * kKiB; }
 
 cudaDeviceProp properties_of(int ordinal) {
   const Capabilities& device = capabilities_of(ordinal);

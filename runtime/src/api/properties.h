@@ -5,10 +5,12 @@
 
 namespace COCLPY_INTERNAL coclpy {
 
-constexpr int kCapabilityMajor = 8, kCapabilityMinor = 0;
 constexpr size_t kThreadsPerProcessor = 2048, kBlocksPerProcessor = 32;
-constexpr size_t kSharedBytesPerProcessor = 164 * kKiB;
 
+// The compute capability that every device reports, such as 80.
+int reported_architecture();
+// The most shared memory that a kernel may opt in to.
+size_t shared_bytes_limit();
 cudaDeviceProp properties_of(int ordinal);
 
 }  // namespace coclpy

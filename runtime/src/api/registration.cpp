@@ -29,6 +29,7 @@ void** __cudaRegisterFatBinary(const ImageWrapper* wrapper) {
   api([&] {
     try {
       module = add_module(read_bundle(wrapper->image)).get();
+      runtime().architecture = std::max(runtime().architecture, module->bundle.architecture);
     } catch (const Failure& failure) {
       module = add_module({}).get();
       module->error = failure.code;

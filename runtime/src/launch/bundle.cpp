@@ -89,6 +89,10 @@ class BundleReader {
     if (tag == "Variables") return extend(bundle_.variables, [&] { return variable(); });
     if (tag == "Kernels") return extend(bundle_.kernels, [&] { return kernel(); });
     if (tag == "Probe") return extend(bundle_.native_probe, [&] { return chunk_number(); });
+    if (tag == "Architecture")
+      return sequence([&] {
+               return bundle_.architecture = std::max<int>(bundle_.architecture, number(10000));
+             }).size();
     fail(cudaErrorInvalidKernelImage,
          "the kernel bundle has a section '%.40s', which needs a later release of coclpy",
          tag.c_str());

@@ -76,6 +76,7 @@ struct Bundle {
   std::vector<Variable> variables;
   std::vector<Kernel> kernels;
   std::vector<size_t> native_probe;
+  int architecture = 0;  // The compute capability that its build asked for, such as 86.
 
   std::string text(const std::vector<size_t>& chunk_list) const;
 };

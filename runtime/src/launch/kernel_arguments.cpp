@@ -21,7 +21,7 @@ KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPla
   resolve_addresses();
   passes_buffers_ = !kernel_.follows_pointers && reach.is_direct(addresses_);
   if (passes_buffers_) return;
-  if (!device_.capabilities.has_addresses()) choose_slabs();
+  device_.capabilities.has_addresses() ? choose_displaced_slabs() : choose_slabs();
   open_windows();
   choose_pointer_passing();
 }
@@ -95,6 +95,15 @@ void KernelArguments::choose_slabs() {
       windows_.push_back(window_of(*slab));
   for (const Window& window : reach.open_windows(addresses_, kernel_.follows_pointers, room()))
     windows_.push_back(window);
+}
+
+void KernelArguments::choose_displaced_slabs() {
+  for (const auto& slab : device_.heap.slabs()) {
+    const auto is_inside = [&](Address address) { return address - slab->base <= slab->size; };
+    if (slab->is_displaced() &&
+        (kernel_.follows_pointers || std::any_of(addresses_.begin(), addresses_.end(), is_inside)))
+      windows_.push_back(window_of(*slab));
+  }
 }
 
 size_t KernelArguments::room() const {

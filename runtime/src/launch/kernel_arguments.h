@@ -27,6 +27,7 @@ class KernelArguments {
   void resolve_addresses();
   void choose_pointer_passing();
   void choose_slabs();
+  void choose_displaced_slabs();
   size_t room() const;
   void open_windows();
   bool set_argument(cl::Kernel kernel, size_t index);

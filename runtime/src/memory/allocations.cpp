@@ -38,6 +38,7 @@ Allocation& register_host_memory(Device& device, Address address, size_t size) {
 void release(Allocation& allocation) {
   const Address address = allocation.address;
   if (allocation.slab) allocation.device->heap.remove(allocation);
+  ++runtime().releases;
   runtime().host_visible.erase(address);
   runtime().allocations.erase(address);
 }

@@ -7,7 +7,7 @@ namespace coclpy {
 namespace {
 
 constexpr size_t kFirstSlabBytes = 32 * kMiB, kLargestGrowth = 2048 * kMiB;
-constexpr size_t kLargestSpareSlab = 256 * kMiB;
+constexpr size_t kLeastSpareBytes = 256 * kMiB;
 constexpr size_t kExclusiveSlabsBesidePool = 8;
 
 // Each block ends with unused bytes, so that a pointer just outside an array is in no other.
@@ -50,16 +50,22 @@ bool Heap::place(Allocation& allocation) {
     if (allocation.address && space == Space::Device) used_ += block_size;
     return allocation.address != 0;
   };
-  if (wants_own_slab(allocation)) return take_from(add_slab(space, allocation.size, true));
+  if (allocation.address || wants_own_slab(allocation))
+    return take_from(add_slab(space, allocation.size, true, allocation.address));
   // Intel moves a shared allocation whole, and keeps the host from all of it during a kernel.
   if (space == Space::Managed && device_.capabilities.memory == MemoryModel::Usm)
     return take_from(add_slab(space, block_size + 2 * kAlignment, false));
+  Slab* spare = nullptr;
   for (const auto& slab : slabs_) {
     const bool is_oversized = space == Space::Device && slab->backing == Backing::Pages;
-    if (slab->space == space && !slab->is_exclusive && !is_oversized && take_from(slab.get()))
-      return true;
+    if (slab->space != space || slab->is_exclusive || is_oversized) continue;
+    if (!slab->is_empty() && take_from(slab.get())) return true;
+    // A small block would keep a large slab from going back to the driver.
+    const size_t most = std::max(kLeastSpareBytes, 4 * block_size);
+    const bool fits = block_size + 2 * kAlignment <= slab->size && slab->size <= most;
+    if (slab->is_empty() && fits && (!spare || slab->size < spare->size)) spare = slab.get();
   }
-  return take_from(grow(space, block_size));
+  return take_from(spare ? spare : grow(space, block_size));
 }
 
 void Heap::remove(const Allocation& allocation) {
@@ -67,9 +73,11 @@ void Heap::remove(const Allocation& allocation) {
   slab.give_back(allocation.address, block_size_of(allocation));
   if (slab.space == Space::Device) used_ -= block_size_for(allocation.size);
   if (!slab.is_empty()) return;
-  // One empty slab stays, so that a loop of cudaMalloc and cudaFree does not reach the driver.
-  const bool is_spare = !slab.is_exclusive && slab.size <= kLargestSpareSlab;
-  release_empty_slabs(slab.space, is_spare ? &slab : nullptr);
+  // Empty slabs stay, so that a loop of cudaMalloc and cudaFree does not reach the driver. Without
+  // addresses each is an argument of some kernels, so there must be few.
+  const Capabilities& limits = device_.capabilities;
+  const size_t share = limits.has_addresses() ? capacity_of(limits, slab.space) / 8 : 0;
+  release_empty_slabs(slab.space, std::max(share, kLeastSpareBytes));
 }
 
 Slab* Heap::find(Address address) const {
@@ -92,13 +100,15 @@ size_t Heap::reserved_bytes(Space space) const {
   return total;
 }
 
-Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive) {
+Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive, Address place) {
   const Capabilities& limits = device_.capabilities;
   // Drivers commit memory late, and would fail in a kernel what CUDA fails here.
-  if (reserved_bytes(space) + size > capacity_of(limits, space) && !limits.is_simulator())
-    return nullptr;
-  auto slab = Slab::create(device_, space, size, is_exclusive);
-  if (!slab) return nullptr;
+  const bool fits = reserved_bytes(space) + size <= capacity_of(limits, space);
+  auto slab = fits || limits.is_simulator()
+                  ? Slab::create(device_, space, size, is_exclusive, place)
+                  : nullptr;
+  if (!slab)
+    return release_empty_slabs(space, 0) ? add_slab(space, size, is_exclusive, place) : nullptr;
   ++generation_;
   return slabs_.emplace_back(std::move(slab)).get();
 }
@@ -106,7 +116,7 @@ Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive) {
 // Slabs grow with the total, which keeps their number logarithmic.
 Slab* Heap::grow(Space space, size_t block_size) {
   const Capabilities& limits = device_.capabilities;
-  release_empty_slabs(space, nullptr);
+  if (!limits.has_addresses()) release_empty_slabs(space, 0);
   const size_t needed = slab_size_for(block_size), reserved = reserved_bytes(space);
   size_t generous = (limits.is_simulator() ? 2 * kMiB : kFirstSlabBytes)
                     << std::min<size_t>(slabs_.size(), 16);
@@ -135,12 +145,19 @@ bool Heap::wants_own_slab(const Allocation& allocation) const {
   return true;
 }
 
-void Heap::release_empty_slabs(Space space, const Slab* keep) {
-  const size_t count = slabs_.size();
-  erase_if(slabs_, [&](const auto& slab) {
-    return slab->space == space && slab->is_empty() && slab.get() != keep;
-  });
-  generation_ += count - slabs_.size();
+bool Heap::release_empty_slabs(Space space, size_t spare_bytes) {
+  const uint64_t before = generation_;
+  for (size_t place = slabs_.size(); place--;) {
+    const Slab& slab = *slabs_[place];
+    if (slab.space != space || !slab.is_empty()) continue;
+    if (!slab.is_exclusive && slab.size <= spare_bytes) {
+      spare_bytes -= slab.size;
+    } else {
+      slabs_.erase(slabs_.begin() + place);
+      ++generation_;
+    }
+  }
+  return generation_ != before;
 }
 
 }  // namespace coclpy

@@ -31,11 +31,13 @@ enum class Backing {
 class Slab : Uncopyable {
  public:
   // Null if there is no room. An exclusive slab is exactly one allocation.
-  static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive);
+  // It takes the addresses from `place` on, if that is given.
+  static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive,
+                                      Address place = 0);
   // Stands for a buffer that other OpenCL code owns.
   Slab(Device& device, cl::Buffer adopted, Address base, size_t size)
       : Slab(device, Space::Device, size, true) {
-    this->base = base, buffer_ = adopted, is_adopted_ = true;
+    this->base = storage = base, buffer_ = adopted, is_adopted_ = true;
   }
   ~Slab();
 
@@ -52,6 +54,11 @@ class Slab : Uncopyable {
   const bool is_exclusive;
   Backing backing = Backing::Driver;
   Address base = 0;
+  // Where the driver has it. That is not `base` in a range which the program reserved and mapped.
+  Address storage = 0;
+
+  bool is_displaced() const { return base != storage; }
+  char* stored(Address address) const { return pointer_to(address - base + storage); }
 
  private:
   Slab(Device& device, Space space, size_t size, bool is_exclusive)
@@ -85,7 +92,7 @@ struct Allocation {
   Device* device;
   Slab* slab = nullptr;  // Null for registered memory.
   unsigned flags = 0;
-  bool is_variable = false;
+  bool is_variable = false;  // Or anything else that cudaFree must refuse.
   bool is_freed = false;   // A stream or a graph still has to give it back.
   bool is_graphs = false;  // A graph's node allocated it, and will again at each launch.
   std::shared_ptr<MemoryPool> pool = {};
@@ -100,7 +107,7 @@ class Heap : Uncopyable {
  public:
   explicit Heap(Device& device) : device_(device) {}
 
-  // Sets the slab and the address of `allocation`, or tells that there is no room.
+  // Sets the slab of `allocation` and its address, unless it has one, or tells that there is no room.
   bool place(Allocation& allocation);
   void remove(const Allocation& allocation);
   Slab* find(Address address) const;
@@ -111,11 +118,12 @@ class Heap : Uncopyable {
   uint64_t generation() const { return generation_; }
 
  private:
-  Slab* add_slab(Space space, size_t size, bool is_exclusive);
+  Slab* add_slab(Space space, size_t size, bool is_exclusive, Address place = 0);
   Slab* grow(Space space, size_t block_size);
   size_t reserved_bytes(Space space) const;
   bool wants_own_slab(const Allocation& allocation) const;
-  void release_empty_slabs(Space space, const Slab* keep);
+  // Keeps the latest that fit in `spare_bytes`, and tells whether any went.
+  bool release_empty_slabs(Space space, size_t spare_bytes);
 
   Device& device_;
   std::vector<std::unique_ptr<Slab>> slabs_;

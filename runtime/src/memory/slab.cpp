@@ -56,10 +56,12 @@ void release_pages(Address base, size_t size) {
 
 }  // namespace
 
-std::unique_ptr<Slab> Slab::create(Device& device, Space space, size_t size, bool is_exclusive) {
+std::unique_ptr<Slab> Slab::create(Device& device, Space space, size_t size, bool is_exclusive,
+                                   Address place) {
   std::unique_ptr<Slab> slab(new Slab(device, space, size, is_exclusive));
   slab->acquire();
-  if (!slab->base) return nullptr;
+  if (!slab->storage) return nullptr;
+  slab->base = place ? place : slab->storage;
   if (is_exclusive) {
     slab->add_gap(slab->base, size);
   } else {
@@ -74,34 +76,34 @@ void Slab::acquire() {
   const bool is_shareable = model == MemoryModel::Usm || model == MemoryModel::FineSvm;
   if (space != Space::Device && !is_shareable) {
     if (device.api.CreateBufferNV) acquire_zero_copy();
-    if (!base) acquire_pages();
+    if (!storage) acquire_pages();
   } else if (device.reaches_host_memory && size > device.capabilities.max_allocation) {
     acquire_pages();
   } else if (model == MemoryModel::Buffers) {
     acquire_buffer();
   } else {
     const auto allocator = model == MemoryModel::Usm ? allocate_usm : allocate_svm;
-    base = address_of(allocator(device, space, size));
+    storage = address_of(allocator(device, space, size));
   }
 }
 
 void Slab::acquire_pages() {
   backing = Backing::Pages;
   if (void* pages = os::reserve_pages(size + 2 * kGuardBytes))
-    base = address_of(pages) + kGuardBytes;
+    storage = address_of(pages) + kGuardBytes;
 }
 
 void Slab::acquire_buffer() {
   // The pages give the slab addresses that nothing else has, and hold the host's managed data.
   acquire_pages();
-  if (!base) return;
+  if (!storage) return;
   const bool is_in_place = device.reaches_host_memory;
   const cl::Bits flags = is_in_place ? cl::kMemoryUseHostPointer : cl::kMemoryReadWrite;
   cl::Status status;
   buffer_ = device.api.CreateBuffer(device.context, flags | size_flags(device, size), size,
-                                    is_in_place ? pointer_to(base) : nullptr, &status);
+                                    is_in_place ? pointer_to(storage) : nullptr, &status);
   backing = Backing::Driver;
-  if (!buffer_) release_pages(std::exchange(base, 0), size);
+  if (!buffer_) release_pages(std::exchange(storage, 0), size);
 }
 
 void Slab::acquire_zero_copy() {
@@ -116,22 +118,22 @@ void Slab::acquire_zero_copy() {
     return release_mapped(device, buffer, mapped);
   backing = Backing::ZeroCopy;
   buffer_ = buffer;
-  base = address_of(mapped);
+  storage = address_of(mapped);
 }
 
 Slab::~Slab() {
-  if (!base || is_adopted_) return;
+  if (!storage || is_adopted_) return;
   if (backing == Backing::ZeroCopy) {
-    release_mapped(device, buffer_, pointer_to(base));
+    release_mapped(device, buffer_, pointer_to(storage));
     return;
   }
   if (buffer_) device.api.ReleaseMemObject(buffer_);
   if (backing == Backing::Pages || !device.capabilities.has_addresses())
-    release_pages(base, size);
+    release_pages(storage, size);
   else if (device.capabilities.memory == MemoryModel::Usm)
-    device.api.MemBlockingFree(device.context, pointer_to(base));
+    device.api.MemBlockingFree(device.context, pointer_to(storage));
   else
-    device.api.SVMFree(device.context, pointer_to(base));
+    device.api.SVMFree(device.context, pointer_to(storage));
 }
 
 cl::Buffer Slab::buffer() {
@@ -142,7 +144,7 @@ cl::Buffer Slab::buffer() {
   cl::Status status;
   if (!buffer_)
     buffer_ = device.api.CreateBuffer(device.context, cl::kMemoryUseHostPointer, size,
-                                      pointer_to(base), &status);
+                                      pointer_to(storage), &status);
   return buffer_;
 }
 

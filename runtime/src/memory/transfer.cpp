@@ -13,11 +13,15 @@ constexpr size_t kFewRows = 16;
 
 size_t slab_offset(const Rows& rows) { return rows.slab ? rows.address - rows.slab->base : 0; }
 
+char* stored(const Rows& rows) {
+  return rows.slab ? rows.slab->stored(rows.address) : pointer_to(rows.address);
+}
+
 cl::Status copy_row(Stream& stream, const Rows& to, const Rows& from, size_t size) {
   const cl::Api& api = stream.device.api;
   if (stream.device.capabilities.has_addresses())
-    return api.EnqueueSVMMemcpy(stream.queue(), false, pointer_to(to.address),
-                                pointer_to(from.address), size, 0, nullptr, nullptr);
+    return api.EnqueueSVMMemcpy(stream.queue(), false, stored(to), stored(from), size, 0, nullptr,
+                                nullptr);
   if (!from.slab)
     return api.EnqueueWriteBuffer(stream.queue(), to.slab->buffer(), false, slab_offset(to), size,
                                   pointer_to(from.address), 0, nullptr, nullptr);
@@ -86,8 +90,8 @@ void fill_with(Stream& stream, const Rows& to, const void* pattern, size_t patte
   const cl::Api& api = stream.device.api;
   stream.device.check_execution(
       stream.device.capabilities.has_addresses()
-          ? api.EnqueueSVMMemFill(stream.queue(), pointer_to(to.address), pattern, pattern_size,
-                                  size, 0, nullptr, nullptr)
+          ? api.EnqueueSVMMemFill(stream.queue(), stored(to), pattern, pattern_size, size,
+                                  0, nullptr, nullptr)
           : api.EnqueueFillBuffer(stream.queue(), to.slab->buffer(), pattern, pattern_size,
                                   slab_offset(to), size, 0, nullptr, nullptr));
 }

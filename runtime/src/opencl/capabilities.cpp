@@ -102,6 +102,9 @@ void read_features(Capabilities& device) {
         std::max<size_t>(query_device<cl::Uint>(device, cl::kDeviceSlicesIntel) *
                              query_device<cl::Uint>(device, cl::kDeviceCoresPerSliceIntel),
                          1);
+  if (device.dialect == Dialect::Ptx)
+    device.ptx_level = 10 * query_device<cl::Uint>(device, cl::kDeviceMajorNV) +
+                       query_device<cl::Uint>(device, cl::kDeviceMinorNV);
   const bool has_own_fences = device.dialect == Dialect::Ptx || device.dialect == Dialect::Amdgcn;
   device.has_scoped_atomics =
       device.is_gpu && !has_own_fences && contains(device.device_version, "OpenCL 3.");
@@ -175,7 +178,8 @@ bool computes_f64_as_f32(const Capabilities& device) {
 
 std::string device_options(const Capabilities& device) {
   std::string options = "-w";
-  if (device.dialect == Dialect::Ptx) options += " -DCOCLPY_NVIDIA";
+  if (device.dialect == Dialect::Ptx)
+    options += " -DCOCLPY_NVIDIA -DCOCLPY_PTX_LEVEL=" + std::to_string(device.ptx_level);
   if (device.dialect == Dialect::SubGroups) options += " -DCOCLPY_INTEL";
   if (device.dialect == Dialect::Amdgcn) options += " -DCOCLPY_AMD";
   if (device.has_scoped_atomics) options += " -cl-std=CL3.0";

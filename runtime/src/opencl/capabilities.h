@@ -26,6 +26,7 @@ struct Capabilities : Abilities {
   bool is_embedded, is_cpu, is_gpu, shares_host_memory, corrects_errors;
 
   size_t compute_units, clock_megahertz;
+  size_t ptx_level;  // The compute capability of a device that takes PTX, such as 90.
   size_t global_bytes, max_allocation, cache_bytes, local_bytes;
   size_t max_work_group, max_work_items[3];
 

@@ -70,6 +70,8 @@ enum : Uint {
   kEventQueue = 0x11D0,
   kEventStatus = 0x11D3,
   kProfilingEnd = 0x1283,
+  kDeviceMajorNV = 0x4000,
+  kDeviceMinorNV = 0x4001,
   kKernelIndirectHostAccess = 0x4200,
   kKernelIndirectDeviceAccess = 0x4201,
   kKernelIndirectSharedAccess = 0x4202,

@@ -39,6 +39,8 @@ bool provide_linker();
 
 // Page-aligned zeros that take no memory until they are touched, or null.
 void* reserve_pages(size_t size);
+// Addresses that nothing else will get, and that cannot be touched, or null.
+void* reserve_addresses(size_t size);
 void release_pages(void* pages, size_t size);
 size_t memory_bytes();
 

@@ -181,6 +181,11 @@ void* reserve_pages(size_t size) {
   return pages == MAP_FAILED ? nullptr : pages;
 }
 
+void* reserve_addresses(size_t size) {
+  void* pages = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
 void release_pages(void* pages, size_t size) { munmap(pages, size); }
 
 size_t memory_bytes() {

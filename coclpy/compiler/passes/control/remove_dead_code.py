@@ -5,10 +5,21 @@ from __future__ import annotations
 from coclpy.compiler.analysis.cfg import reverse_postorder
 from coclpy.compiler.analysis.effects import must_run
 from coclpy.compiler.ir.edit import take_incoming
-from coclpy.compiler.ir.nodes import Function, Instruction, Module, Undefined, Value, constant
+from coclpy.compiler.ir.nodes import (
+    Block,
+    Constant,
+    Function,
+    Instruction,
+    Module,
+    Undefined,
+    Value,
+    constant,
+)
 
 
 def remove_dead_code(function: Function, module: Module) -> None:
+    for block in function.blocks:
+        _take_known_branch(block)
     function.blocks = reverse_postorder(function.blocks[0])
     _forward_copies(function)
     live: set[Instruction] = set()
@@ -28,6 +39,20 @@ def remove_dead_code(function: Function, module: Module) -> None:
                 stack.append(operand)
     for block in function.blocks:
         block.instructions = [each for each in block.instructions if each in live]
+
+
+def _take_known_branch(block: Block) -> None:
+    """A test of a pointer's space becomes a comparison of constants."""
+    branch = block.terminator
+    test = branch.operands[0] if branch.op == "condbr" else None
+    if not isinstance(test, Instruction) or test.op != "icmp" or test.detail not in ("eq", "ne"):
+        return
+    left, right = test.operands
+    if isinstance(left, Constant) and isinstance(right, Constant) and len(block.successors) == 2:
+        skipped = branch.targets.pop((left.bits == right.bits) == (test.detail == "eq"))
+        branch.op, branch.operands = "br", []
+        for phi in skipped.phis:
+            take_incoming(phi, block)
 
 
 def _forward_copies(function: Function) -> None:

@@ -9,8 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from coclpy.compiler.ir.nodes import Aggregate, Constant, Function, Instruction, Undefined, Value
-from coclpy.compiler.ir.types import I64, Array, Int, Pointer, Struct, Type, Vector, integer
+from coclpy.compiler.intrinsics.matrices import OPERATIONS as MATRIX_OPERATIONS
+from coclpy.compiler.ir.nodes import (
+    Aggregate,
+    Constant,
+    Function,
+    Instruction,
+    Undefined,
+    Value,
+    constant,
+)
+from coclpy.compiler.ir.types import I32, I64, Array, Int, Pointer, Struct, Type, Vector, integer
 from coclpy.compiler.llvm.reader.constants import MAX_AGGREGATE_ELEMENTS, member_at
 from coclpy.compiler.passes.legalise.retype import (
     Parts,
@@ -113,7 +122,15 @@ class _Splitting(Retyping):
                 return self._reinterpret(self.parts(operands[0]), instruction.type)
             case "call" if instruction.detail.startswith(_REDUCE):
                 return [self._reduce(instruction)]
+            case "call" if instruction.detail in MATRIX_OPERATIONS:
+                return self._take_apart(self.builder.append(instruction.copy()))
         return self._for_each_element(instruction)
+
+    def _take_apart(self, vector: Instruction) -> Parts:
+        return [
+            self.builder.emit("extractelement", type_, vector, constant(I32, index))
+            for index, type_ in enumerate(self.part_types(vector.type))
+        ]
 
     def _layout(self, type_: Type) -> list[tuple[int, Type]]:
         if _leaf_count(type_) > MAX_AGGREGATE_ELEMENTS:

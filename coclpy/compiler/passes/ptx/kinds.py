@@ -40,6 +40,9 @@ KINDS = {
         Kind("f16x2", 32, F16),
         Kind("bf16x2", 32, BF16),
         Kind("tf32", 32),
+        *(Kind(name, int(name[1])) for name in ("s4", "u4", "b1")),
+        *(Kind(name, 8) for name in ("e4m3", "e5m2")),
+        *(Kind(name, 16) for name in ("e4m3x2", "e5m2x2")),
     )
 }
 

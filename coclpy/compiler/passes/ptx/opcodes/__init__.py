@@ -13,6 +13,7 @@ from coclpy.compiler.passes.ptx.opcodes import (
     synchronisation,
     video,
     warps,
+    wmma,
 )
 from coclpy.compiler.passes.ptx.operation import Opcode
 from coclpy.compiler.passes.ptx.syntax import Command, PtxError
@@ -26,7 +27,7 @@ FAMILIES: dict[str, tuple[Opcode, ...]] = {
     "Memory": memory.ROWS,
     "Barriers and control": synchronisation.ROWS,
     "Warps": warps.ROWS,
-    "Matrices": matrices.ROWS,
+    "Matrices": matrices.ROWS + wmma.ROWS,
     "Video": video.ROWS,
 }
 

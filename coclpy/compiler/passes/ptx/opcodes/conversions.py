@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from coclpy.compiler.ir.nodes import Value
-from coclpy.compiler.ir.types import F32, F64, PTR, Float, integer
+from coclpy.compiler.ir.types import F32, F64, I8, PTR, Float, integer
 from coclpy.compiler.passes.ptx import reals
+from coclpy.compiler.passes.ptx.fragments import halves_of_fp8
 from coclpy.compiler.passes.ptx.kinds import KINDS, Kind, reinterpret
 from coclpy.compiler.passes.ptx.operation import Opcode, Operation
 from coclpy.compiler.passes.ptx.reals import ROUNDINGS
@@ -16,6 +17,7 @@ _TO_WHOLE = {"rni": "rint", "rzi": "trunc", "rmi": "floor", "rpi": "ceil"}
 _WHOLE_ROUNDINGS = " ".join(_TO_WHOLE)
 _MOVABLE = "pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64"
 _TF32_SPARE_BITS = 13
+_FP8_PAIRS = "e4m3x2 e5m2x2 f16x2 f32"
 
 
 def _move(op: Operation) -> None:
@@ -106,6 +108,31 @@ def _from_f32(op: Operation) -> None:
     op.write(0, is_nan.choose(bits, rounded))
 
 
+def _to_fp8(op: Operation) -> None:
+    """The first operand, or the upper half, goes to the upper byte."""
+    builder, (target, source) = op.builder, op.kinds
+    places = range(len(op.operands) - 1, 0, -1)
+    lanes = [lane for place in places for lane in reals.read_lanes(op, place, source)]
+    if len(lanes) != 2 or source.real is None or target.real:
+        raise op.error("with these types and operands")
+    callee = f"__coclpy_float_to_{target.name[:4]}"
+    codes = [Term(builder, builder.call(callee, I8, lane)) for lane in lanes]
+    op.write(0, joined([_rectified(op, code) for code in codes]))
+
+
+def _rectified(op: Operation, bits: Term) -> Term:
+    """These conversions give NaN no sign."""
+    return (bits.viewed(signed=True) < 0).choose(bits.like(0), bits) if op.has("relu") else bits
+
+
+def _convert_fp8(op: Operation) -> None:
+    if op.kind.name == "f16x2" and not op.kinds[1].real:
+        halves = halves_of_fp8(op.term(1, op.kinds[1]), op.kinds[1]).split(16)
+        op.write(0, joined([_rectified(op, half) for half in halves]))
+    else:
+        _to_fp8(op)
+
+
 ROWS = (
     Opcode("mov", _MOVABLE, "", (2,), _move),
     Opcode(
@@ -117,5 +144,6 @@ ROWS = (
         type_count=2,
     ),
     Opcode("cvt", "f16x2 bf16x2 f32", "rn rz relu satfinite", (3,), _from_f32, type_count=2),
+    Opcode("cvt.rn", _FP8_PAIRS, "relu satfinite", (2, 3), _convert_fp8, type_count=2),
     Opcode("cvt.rna", "tf32 f32", "", (2,), _from_f32, type_count=2),
 )

@@ -1,14 +1,13 @@
-"""Matrix fragments spread over a warp, computed with shuffles.
-
-Lane `4 * row + place` holds, of each 8-row tile, the 32 bits at that place in that row.
-"""
+"""mma, ldmatrix and movmatrix. PTX leaves the order and the rounding of a product's sum open."""
 
 from __future__ import annotations
 
-from coclpy.compiler.intrinsics.threads import SYNC_WARP
+import re
+
 from coclpy.compiler.ir.nodes import Value, constant
-from coclpy.compiler.ir.types import F16, F32, I16, I32, VOID
+from coclpy.compiler.ir.types import F32, F64, I32
 from coclpy.compiler.passes.ptx import reals
+from coclpy.compiler.passes.ptx.fragments import matrix_call, multiply
 from coclpy.compiler.passes.ptx.kinds import Kind, reinterpret
 from coclpy.compiler.passes.ptx.opcodes.memory import SHARED
 from coclpy.compiler.passes.ptx.opcodes.warps import shuffle
@@ -16,92 +15,126 @@ from coclpy.compiler.passes.ptx.operation import Opcode, Operation
 from coclpy.compiler.passes.ptx.special import lane
 from coclpy.compiler.passes.ptx.terms import Term, joined
 
-_EVERY_LANE = -1
-_SHAPES = {
-    "m16n8k4": (16, 4),
-    "m16n8k8": (16, 8),
-    "m16n8k16": (16, 16),
-    "m16n8k32": (16, 32),
-    "m8n8k16": (8, 16),
+_SHAPES = " ".join(f"m{rows}n8k{1 << power}" for rows in (8, 16) for power in range(2, 9))
+# The kinds of factor that may be multiplied with each other, and the sums that they allow.
+_FAMILIES = {
+    ("f16",): ("f16", "f32"),
+    ("bf16",): ("f32",),
+    ("tf32",): ("f32",),
+    ("e4m3", "e5m2"): ("f16", "f32"),
+    ("s8", "u8"): ("s32",),
+    ("s4", "u4"): ("s32",),
+    ("b1",): ("s32",),
+    ("f64",): ("f64",),
 }
-_TF32_BITS = -1 << 13
+_EVERY_LANE = -1
 
 
-def _load_matrix(op: Operation) -> None:
-    builder, own = op.builder, lane(op.builder)
-    address = Term(builder, reinterpret(builder, op.address(1, is_shared=True), I32))
-
-    def row_start(row: Term, offset: Term) -> Value:
-        return op.shared_pointer((shuffle(op, _EVERY_LANE, address, row) + offset).value)
-
-    tiles = []
-    for tile in range(int(op.pick("x1 x2 x4")[1])):
-        if op.has("trans"):
-            rows = [((own & 3) << 1) + (8 * tile + half) for half in (0, 1)]
-            halves = [builder.load(I16, row_start(row, (own >> 2) << 1)) for row in rows]
-            tiles.append(joined([Term(builder, half) for half in halves]).value)
-        else:
-            tiles.append(builder.load(I32, row_start((own >> 2) + 8 * tile, (own & 3) << 2)))
-    # No lane may go on to overwrite a row that another has yet to read.
-    builder.call(SYNC_WARP, VOID, constant(I32, _EVERY_LANE))
-    for target, value in zip(op.elements(0, len(tiles)), tiles, strict=True):
+def write_all(op: Operation, results: list[Value]) -> None:
+    for target, value in zip(op.elements(0, len(results)), results, strict=True):
         op.write(target, value)
 
 
-def _numbers(word: Term, kind: Kind) -> list[Value]:
-    """The elements packed in one register, as f32 or i32."""
-    builder = word.builder
-    if kind.name == "tf32":
-        return [reinterpret(builder, (word & _TF32_BITS).value, F32)]
-    parts = word.viewed(signed=kind.signed).split(kind.bits)
-    if not kind.real:
-        return [part.resized(32).value for part in parts]
-    return [reals.widened(builder, reinterpret(builder, x.value, kind.real), F32) for x in parts]
+def read_all(op: Operation, place: int, count: int, kind: Kind) -> list[Value]:
+    """A group of registers, each of which holds one number of this kind, or a word of them."""
+    type_ = kind.type if kind.real in (F32, F64) else I32
+    return [op.read(element, type_) for element in op.elements(place, count)]
+
+
+def shape_of(op: Operation, shapes: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", op.pick(shapes))))
+
+
+def check_kinds(op: Operation, factors: list[Kind], sums: list[Kind]) -> None:
+    names, totals = ({kind.name for kind in kinds} for kinds in (factors, sums))
+    if not any(names <= {*family} and totals <= {*it} for family, it in _FAMILIES.items()):
+        raise op.error("with these types")
+
+
+def add_product(
+    op: Operation, a: list[Value], b: list[Value], c: list[Value], kinds: list[Kind]
+) -> list[Value]:
+    """One or two tiles of 8 by 8 sums. `kinds` are those of D, A, B and C."""
+    builder, (result, *factors, addend) = op.builder, kinds
+    if result.real == F64:
+        return _add_doubles(op, a, b, c)
+    left, right = ([Term(builder, word) for word in words] for words in (a, b))
+    is_one_tile = len(a) == len(b)
+    if is_one_tile:
+        left = [each for word in left for each in (word, word.like(0))]
+    if result.real:
+        if result is addend:
+            return multiply(left, right, factors, c)
+        return _narrowed(op, multiply(left, right, factors, _widened(op, c, addend)), result)
+    zeros: list[Value] = [constant(I32, 0)] * 4
+    sums = zeros if op.has("satfinite") else [*c, *zeros][:4]
+    if op.has("xor"):
+        sums = multiply(left, [~word for word in right], factors, sums)
+        left = [~word for word in left]
+    sums = multiply(left, right, factors, sums)[: len(c)]
+    if op.has("satfinite"):
+        return [builder.call("llvm.sadd.sat.i32", I32, *two) for two in zip(c, sums, strict=True)]
+    return sums
+
+
+def _widened(op: Operation, sums: list[Value], kind: Kind) -> list[Value]:
+    assert kind.real
+    if kind.real == F32:
+        return sums
+    halves = (half.value for word in sums for half in Term(op.builder, word).split(16))
+    return [reals.widened(op.builder, reinterpret(op.builder, x, kind.real), F32) for x in halves]
+
+
+def _narrowed(op: Operation, sums: list[Value], kind: Kind) -> list[Value]:
+    assert kind.real
+    if kind.real == F32:
+        return sums
+    halves = [reals.narrowed(op.builder, total, kind.real) for total in sums]
+    return [joined(halves[start : start + 2]).value for start in range(0, len(halves), 2)]
+
+
+def _add_doubles(op: Operation, a: list[Value], b: list[Value], c: list[Value]) -> list[Value]:
+    """These are summed in order, as the hardware does."""
+    builder, own, tiles = op.builder, lane(op.builder), len(c) // 2
+
+    def line(values: list[Value], first_lane: Term) -> list[Value]:
+        words = [reals.bits_of(builder, value).split(32) for value in values]
+        fetched = (
+            joined([shuffle(op, _EVERY_LANE, word, first_lane + place) for word in pair])
+            for pair in words
+            for place in range(4)
+        )
+        return [reinterpret(builder, bits.value, F64) for bits in fetched]
+
+    rows = [line(a[tile::tiles], own & ~3) for tile in range(tiles)]
+    columns = [line(b, ((own & 3) << 3) + 4 * column) for column in (0, 1)]
+    sums = list(c)
+    for index in range(len(sums)):
+        for pair in zip(rows[index // 2], columns[index % 2], strict=True):
+            sums[index] = reals.call(builder, "fma", *pair, sums[index])
+    return sums
 
 
 def _multiply(op: Operation) -> None:
-    """D = A * B + C, summed in f32 or i32. PTX leaves the order and rounding of the sum open."""
-    builder, own = op.builder, lane(op.builder)
     result, left, right, addend = op.kinds
-    height, depth = _SHAPES[op.pick(" ".join(_SHAPES))]
-    tiles_down, tiles_deep = height // 8, depth * left.bits // 128
-    sums_allowed = ("s32",) if left.bits == 8 else ("f16", "f32")
-    inputs_allowed = ("s8", "u8") if left.bits == 8 else {left.name} & {"f16", "bf16", "tf32"}
-    if result is not addend or result.name not in sums_allowed or right.name not in inputs_allowed:
-        raise op.error("with these types")
-    if not tiles_deep:
+    check_kinds(op, [left, right], [result, addend])
+    height, _, depth = shape_of(op, _SHAPES)
+    tiles, deep = height // 8, depth * left.bits // (4 * max(left.bits, 32))
+    if not deep or (tiles == 1 and result.name not in ("s32", "f64")):
         raise op.error("with this shape")
-
-    def words(place: int, count: int) -> list[Term]:
-        return [op.word(element) for element in op.elements(place, count)]
-
-    def gather(registers: list[Term], first_lane: Term, kind: Kind) -> list[Value]:
-        lanes = [first_lane + place for place in range(4)]
-        fetched = [shuffle(op, _EVERY_LANE, word, source) for word in registers for source in lanes]
-        return [number for word in fetched for number in _numbers(word, kind)]
-
-    a, b = words(1, tiles_down * tiles_deep), words(2, tiles_deep)
-    rows = [gather(a[tile::tiles_down], own & ~3, left) for tile in range(tiles_down)]
-    columns = [gather(b, ((own & 3) << 3) + 4 * column, right) for column in (0, 1)]
-    count = 2 * tiles_down * result.bits // 32
-    starts = [number for word in words(3, count) for number in _numbers(word, addend)]
-    sums = [
-        _dot(op, rows[index // 2], columns[index % 2], start) for index, start in enumerate(starts)
-    ]
-    if result.real == F16:
-        halves = [reals.narrowed(builder, total, F16) for total in sums]
-        sums = [joined(halves[index : index + 2]).value for index in range(0, len(halves), 2)]
-    for target, total in zip(op.elements(0, count), sums, strict=True):
-        op.write(target, total)
+    a, b = read_all(op, 1, tiles * deep, left), read_all(op, 2, deep, right)
+    c = read_all(op, 3, tiles * (1 if addend.bits == 16 else 2), addend)
+    write_all(op, add_product(op, a, b, c, op.kinds))
 
 
-def _dot(op: Operation, row: list[Value], column: list[Value], total: Value) -> Value:
-    for left, right in zip(row, column, strict=True):
-        if total.type == F32:
-            total = reals.call(op.builder, "fma", left, right, total)
-        else:
-            total = op.builder.binary("add", op.builder.binary("mul", left, right), total)
-    return total
+def _load_tiles(op: Operation) -> None:
+    count = int(op.pick("x1 x2 x4")[1])
+    name = f"load_{'columns' if op.has('trans') else 'rows'}_{count}"
+    write_all(op, matrix_call(op.builder, name, I32, op.address(1, is_shared=True))[:count])
+
+
+def _transpose(op: Operation) -> None:
+    op.write(0, matrix_call(op.builder, "transpose", I32, op.read(1, I32))[0])
 
 
 ROWS = (
@@ -110,13 +143,14 @@ ROWS = (
         "b16",
         f"x1 x2 x4 trans {SHARED}",
         (2,),
-        _load_matrix,
+        _load_tiles,
         is_pure=False,
     ),
+    Opcode("movmatrix.sync.aligned.m8n8.trans", "b16", "", (2,), _transpose, is_pure=False),
     Opcode(
         "mma.sync.aligned.row.col",
-        "f16 bf16 tf32 f32 s8 u8 s32",
-        " ".join(_SHAPES),
+        " ".join({name: 0 for pair in _FAMILIES.items() for names in pair for name in names}),
+        f"{_SHAPES} satfinite and xor popc",
         (4,),
         _multiply,
         type_count=4,

@@ -136,6 +136,7 @@ ROWS = (
         _arrive_after_copies,
         is_pure=False,
     ),
+    Opcode("griddepcontrol", "", "wait launch_dependents", (0,), ignore),
     Opcode("nanosleep", "u32", "", (1,), ignore),
     Opcode("exit", "", "", (0,), _exit, is_pure=False),
     *(Opcode(name, "", "", (0,), _trap, is_pure=False) for name in ("trap", "brkpt")),

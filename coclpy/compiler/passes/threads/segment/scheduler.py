@@ -10,11 +10,12 @@ from __future__ import annotations
 
 from coclpy.compiler.analysis.cfg import Loop
 from coclpy.compiler.analysis.uniformity import Region, is_barrier, meeting_of
-from coclpy.compiler.intrinsics import threads
+from coclpy.compiler.intrinsics import matrices, threads
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.nodes import Block, Cell, Instruction, Value
 from coclpy.compiler.ir.types import I32, I64, VOID
 from coclpy.compiler.passes.threads.interleave_loops import TURN_COUNTER
+from coclpy.compiler.passes.threads.segment.matrices import read_words, show_words
 from coclpy.compiler.passes.threads.segment.thread_loops import ThreadLoops, call, read, write
 
 # templates/threads/schedule.cl.j2 gives these three codes their meaning.
@@ -27,6 +28,7 @@ _WARP_OPERATIONS = (
     *threads.REDUCTIONS,
 )
 _OUTSIDE = 0
+_EVERY_LANE = -1
 
 
 class Scheduler:
@@ -121,7 +123,9 @@ class Scheduler:
         loop.guard = self._is_at(loop.top, start)
         if meeting and meeting.detail != threads.LOCKSTEP:
             loop.guard = loop.top.binary("and", loop.guard, call(loop.top, "schedule_is_ready"))
-        if meeting and meeting.type != VOID:
+        if meeting and meeting.detail in matrices.OPERATIONS:
+            self.loops.define(meeting, read_words(self.loops, meeting))
+        elif meeting and meeting.type != VOID:
             self.loops.define(meeting, call(loop.body, "schedule_result"))
         for instruction in start.instructions[:-1]:
             if instruction is not meeting and instruction.op != "phi":
@@ -156,11 +160,15 @@ class Scheduler:
             return _AT_BARRIER
         if meeting.detail == threads.YIELD:
             return _YIELDED
-        if meeting.detail == threads.ACTIVE_MASK:
+        if meeting.detail not in _WARP_OPERATIONS:
             return _FIRST_WARP_CODE + len(_WARP_OPERATIONS) + self.numbers[start]
         return _FIRST_WARP_CODE + _WARP_OPERATIONS.index(meeting.detail)
 
     def _wait(self, meeting: Instruction, start: Block) -> None:
+        if meeting.detail in matrices.OPERATIONS:
+            show_words(self.loops, meeting)
+            call(self._body, "schedule_wait", self._code(meeting, start), _EVERY_LANE, 0, 0)
+            return
         operands: list[Value | int] = [self.loops.value(each) for each in meeting.operands]
         if meeting.detail in threads.SHUFFLES:
             mode = threads.SHUFFLES[meeting.detail]
@@ -178,6 +186,8 @@ class Scheduler:
             call(self.team, "team_barrier")
         elif is_barrier(meeting):
             call(self.team, "schedule_release_barrier")
+        elif operation := matrices.OPERATIONS.get(name):
+            call(self.team, f"schedule_release_{operation.name}", self._code(meeting, start))
         elif name != threads.YIELD:
             kind = "shuffle" if name in threads.SHUFFLES else "ballot"
             kind = "match" if name == threads.MATCH else threads.REDUCTIONS.get(name, kind)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from coclpy.compiler.analysis.effects import is_meeting, may_fault, space_of
 from coclpy.compiler.analysis.uniformity import Region, Uniformity, meeting_of
-from coclpy.compiler.intrinsics import threads
+from coclpy.compiler.intrinsics import matrices, threads
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.edit import incoming
 from coclpy.compiler.ir.nodes import Block, Cell, Function, Instruction, Value, constant
 from coclpy.compiler.ir.types import I32, VOID
+from coclpy.compiler.passes.threads.segment.matrices import read_words, show_words
 from coclpy.compiler.passes.threads.segment.scheduler import Scheduler
 from coclpy.compiler.passes.threads.segment.thread_loops import (
     ThreadLoop,
@@ -274,12 +275,24 @@ class Skeleton:
             self._tally(operands[0])
             call(self.team, "team_barrier")
             self.loops.uniform[meeting] = call(self.team, "exchange_count")
+        elif name in matrices.OPERATIONS:
+            self.loops.define(meeting, self._exchange_words(meeting))
         elif meeting.type == VOID:
             self._cut()
             call(self.team, "team_barrier")
         else:
             self.loops.define(meeting, self._exchange(name, operands))
         self.loops.copied.add(meeting)
+
+    def _exchange_words(self, meeting: Instruction) -> Instruction:
+        loop = self._open()
+        show_words(self.loops, meeting)
+        if meeting.detail in matrices.TILE_LOADS:
+            call(loop.skipped, "words_withdraw")
+        self._cut()
+        call(self.team, f"words_{matrices.OPERATIONS[meeting.detail].name}")
+        self._open()
+        return read_words(self.loops, meeting)
 
     def _exchange(self, name: str, operands: list[Value]) -> Instruction:
         value = self.loops.value

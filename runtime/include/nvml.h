@@ -1,0 +1,144 @@
+/* NVML's queries. Each gives a true value, or NVML_ERROR_NOT_SUPPORTED where OpenCL cannot tell. */
+#ifndef __nvml_nvml_h__
+#define __nvml_nvml_h__
+
+#include "coclpy/api.h"
+
+#define NVML_API_VERSION 12
+#define NVML_DEVICE_NAME_BUFFER_SIZE 64
+#define NVML_DEVICE_NAME_V2_BUFFER_SIZE 96
+#define NVML_DEVICE_UUID_BUFFER_SIZE 80
+#define NVML_DEVICE_UUID_V2_BUFFER_SIZE 96
+#define NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE 32
+#define NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE 80
+
+typedef struct nvmlDevice_st* nvmlDevice_t;
+
+typedef enum nvmlReturn_enum {
+  NVML_SUCCESS = 0,
+  NVML_ERROR_UNINITIALIZED = 1,
+  NVML_ERROR_INVALID_ARGUMENT = 2,
+  NVML_ERROR_NOT_SUPPORTED = 3,
+  NVML_ERROR_NO_PERMISSION = 4,
+  NVML_ERROR_ALREADY_INITIALIZED = 5,
+  NVML_ERROR_NOT_FOUND = 6,
+  NVML_ERROR_INSUFFICIENT_SIZE = 7,
+  NVML_ERROR_DRIVER_NOT_LOADED = 9,
+  NVML_ERROR_LIBRARY_NOT_FOUND = 12,
+  NVML_ERROR_FUNCTION_NOT_FOUND = 13,
+  NVML_ERROR_GPU_IS_LOST = 15,
+  NVML_ERROR_UNKNOWN = 999
+} nvmlReturn_t;
+
+typedef enum nvmlClockType_enum {
+  NVML_CLOCK_GRAPHICS,
+  NVML_CLOCK_SM,
+  NVML_CLOCK_MEM,
+  NVML_CLOCK_VIDEO
+} nvmlClockType_t;
+
+typedef enum nvmlClockId_enum {
+  NVML_CLOCK_ID_CURRENT,
+  NVML_CLOCK_ID_APP_CLOCK_TARGET,
+  NVML_CLOCK_ID_APP_CLOCK_DEFAULT,
+  NVML_CLOCK_ID_CUSTOMER_BOOST_MAX
+} nvmlClockId_t;
+
+typedef enum nvmlTemperatureSensors_enum { NVML_TEMPERATURE_GPU } nvmlTemperatureSensors_t;
+
+typedef enum nvmlTemperatureThresholds_enum {
+  NVML_TEMPERATURE_THRESHOLD_SHUTDOWN,
+  NVML_TEMPERATURE_THRESHOLD_SLOWDOWN
+} nvmlTemperatureThresholds_t;
+
+typedef enum nvmlSamplingType_enum {
+  NVML_TOTAL_POWER_SAMPLES,
+  NVML_GPU_UTILIZATION_SAMPLES,
+  NVML_MEMORY_UTILIZATION_SAMPLES
+} nvmlSamplingType_t;
+
+typedef enum nvmlValueType_enum {
+  NVML_VALUE_TYPE_DOUBLE,
+  NVML_VALUE_TYPE_UNSIGNED_INT,
+  NVML_VALUE_TYPE_UNSIGNED_LONG,
+  NVML_VALUE_TYPE_UNSIGNED_LONG_LONG
+} nvmlValueType_t;
+
+typedef union nvmlValue_st {
+  double dVal;
+  unsigned uiVal;
+  unsigned long ulVal;
+  unsigned long long ullVal;
+} nvmlValue_t;
+
+typedef struct nvmlSample_st {
+  unsigned long long timeStamp;
+  nvmlValue_t sampleValue;
+} nvmlSample_t;
+
+typedef struct nvmlMemory_st {
+  unsigned long long total, free, used;
+} nvmlMemory_t;
+
+typedef struct nvmlUtilization_st {
+  unsigned gpu, memory;
+} nvmlUtilization_t;
+
+#define nvmlClocksThrottleReasonNone 0x00ULL
+#define nvmlClocksThrottleReasonGpuIdle 0x01ULL
+#define nvmlClocksThrottleReasonApplicationsClocksSetting 0x02ULL
+#define nvmlClocksThrottleReasonSwPowerCap 0x04ULL
+#define nvmlClocksThrottleReasonHwSlowdown 0x08ULL
+#define nvmlClocksThrottleReasonSyncBoost 0x10ULL
+#define nvmlClocksThrottleReasonSwThermalSlowdown 0x20ULL
+#define nvmlClocksThrottleReasonHwThermalSlowdown 0x40ULL
+#define nvmlClocksThrottleReasonHwPowerBrakeSlowdown 0x80ULL
+#define nvmlClocksThrottleReasonAll 0x1ffULL
+
+#define nvmlInit nvmlInit_v2
+#define nvmlDeviceGetCount nvmlDeviceGetCount_v2
+#define nvmlDeviceGetHandleByIndex nvmlDeviceGetHandleByIndex_v2
+#define nvmlDeviceGetHandleByPciBusId nvmlDeviceGetHandleByPciBusId_v2
+
+COCLPY_API nvmlReturn_t nvmlInit(void);
+COCLPY_API nvmlReturn_t nvmlInitWithFlags(unsigned flags);
+COCLPY_API nvmlReturn_t nvmlShutdown(void);
+COCLPY_API const char* nvmlErrorString(nvmlReturn_t result);
+COCLPY_API nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned length);
+COCLPY_API nvmlReturn_t nvmlSystemGetCudaDriverVersion(int* version);
+COCLPY_API nvmlReturn_t nvmlDeviceGetCount(unsigned* count);
+COCLPY_API nvmlReturn_t nvmlDeviceGetHandleByIndex(unsigned index, nvmlDevice_t* device);
+COCLPY_API nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char* id, nvmlDevice_t* device);
+COCLPY_API nvmlReturn_t nvmlDeviceGetHandleByUUID(const char* uuid, nvmlDevice_t* device);
+COCLPY_API nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t device, unsigned* index);
+COCLPY_API nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char* name, unsigned length);
+COCLPY_API nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned length);
+COCLPY_API nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int* major,
+                                                           int* minor);
+/* What is used counts this process alone. */
+COCLPY_API nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t* memory);
+COCLPY_API nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t type,
+                                                  unsigned* megahertz);
+
+/* CALL(name, the parameters after the device...) */
+#define COCLPY_NVML_SENSORS(CALL)                                                               \
+  CALL(GetClock, nvmlClockType_t, nvmlClockId_t, unsigned*)                                     \
+  CALL(GetClockInfo, nvmlClockType_t, unsigned*)                                                \
+  CALL(GetApplicationsClock, nvmlClockType_t, unsigned*)                                        \
+  CALL(GetCurrentClocksThrottleReasons, unsigned long long*)                                    \
+  CALL(GetFanSpeed, unsigned*)                                                                  \
+  CALL(GetMemoryBusWidth, unsigned*)                                                            \
+  CALL(GetPowerManagementLimit, unsigned*)                                                      \
+  CALL(GetEnforcedPowerLimit, unsigned*)                                                        \
+  CALL(GetPowerUsage, unsigned*)                                                                \
+  CALL(GetTotalEnergyConsumption, unsigned long long*)                                          \
+  CALL(GetSamples, nvmlSamplingType_t, unsigned long long, nvmlValueType_t*, unsigned*,         \
+       nvmlSample_t*)                                                                           \
+  CALL(GetTemperature, nvmlTemperatureSensors_t, unsigned*)                                     \
+  CALL(GetTemperatureThreshold, nvmlTemperatureThresholds_t, unsigned*)                         \
+  CALL(GetUtilizationRates, nvmlUtilization_t*)
+#define COCLPY_DECLARE(name, ...) COCLPY_API nvmlReturn_t nvmlDevice##name(nvmlDevice_t, __VA_ARGS__);
+COCLPY_NVML_SENSORS(COCLPY_DECLARE)
+#undef COCLPY_DECLARE
+
+#endif
