@@ -1,10 +1,11 @@
-// The 8-bit formats e4m3 and e5m2, alone and in twos and fours. They are for storage only.
+// The 8-bit formats e4m3 and e5m2, alone and in twos and fours, and the scale e8m0. They are for storage only.
 #ifndef __CUDA_FP8_H__
 #define __CUDA_FP8_H__
 #define __CUDA_FP8_TYPES_EXIST__
 
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#include "driver_types.h"
 
 typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
@@ -125,6 +126,53 @@ __COCLPY_HOST_DEVICE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t
   };
 __COCLPY_FP8_TYPES(e4m3, __NV_E4M3)
 __COCLPY_FP8_TYPES(e5m2, __NV_E5M2)
+
+namespace __coclpy {
+
+// A power of two. Only rounding toward zero and toward infinity are defined.
+__COCLPY_HOST_DEVICE unsigned char to_e8m0(Unpacked x, __nv_saturation_t saturation, cudaRoundMode mode) {
+  const int limit = 0xfe + (saturation == __NV_NOSAT);
+  if (x.nan || x.infinite) return (unsigned char)(x.nan ? 0xff : limit);
+  if (x.magnitude == 0) return 0;
+  const bool up = mode == cudaRoundPosInf && (x.magnitude & (x.magnitude - 1));
+  const int code = 63 - __builtin_clzll(x.magnitude) + x.exponent + 127 + up;
+  return (unsigned char)(code < 0 ? 0 : code > limit ? limit : code);
+}
+
+}  // namespace __coclpy
+
+#define __COCLPY_TO_E8M0(name, T, pair_name, Pair, Part)                                                          \
+  __COCLPY_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(T x, __nv_saturation_t saturation,            \
+                                                                    cudaRoundMode mode) {                         \
+    return __coclpy::to_e8m0(__coclpy::unpack(x), saturation, mode);                                              \
+  }                                                                                                               \
+  __COCLPY_HOST_DEVICE __nv_fp8x2_storage_t __nv_cvt_##pair_name##_to_e8m0x2(Pair v, __nv_saturation_t saturation, \
+                                                                             cudaRoundMode mode) {                \
+    return (__nv_fp8x2_storage_t)(__nv_cvt_##name##_to_e8m0(Part{v.x}, saturation, mode) |                        \
+                                  __nv_cvt_##name##_to_e8m0(Part{v.y}, saturation, mode) << 8);                   \
+  }
+__COCLPY_TO_E8M0(double, double, double2, double2, double)
+__COCLPY_TO_E8M0(float, float, float2, float2, float)
+__COCLPY_TO_E8M0(bfloat16raw, __nv_bfloat16_raw, bfloat162raw, __nv_bfloat162_raw, __nv_bfloat16_raw)
+#undef __COCLPY_TO_E8M0
+
+__COCLPY_HOST_DEVICE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t x) {
+  return {(unsigned short)(x == 0xff ? 0x7fff : x ? x << 7 : 0x40)};
+}
+__COCLPY_HOST_DEVICE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t x) {
+  return {__nv_cvt_e8m0_to_bf16raw(x & 0xff).x, __nv_cvt_e8m0_to_bf16raw(x >> 8).x};
+}
+
+struct __nv_fp8_e8m0 {
+  __nv_fp8_storage_t __x;
+  __nv_fp8_e8m0() = default;
+  template <class T>
+  explicit __COCLPY_HOST_DEVICE __nv_fp8_e8m0(T x)
+      : __x(__coclpy::to_e8m0(__coclpy::unpack(x), __NV_SATFINITE, cudaRoundPosInf)) {}
+  explicit __COCLPY_HOST_DEVICE operator __nv_bfloat16() const { return __nv_cvt_e8m0_to_bf16raw(__x); }
+  explicit __COCLPY_HOST_DEVICE operator float() const { return __nv_bfloat16(__nv_cvt_e8m0_to_bf16raw(__x)); }
+  explicit __COCLPY_HOST_DEVICE operator double() const { return float(*this); }
+};
 
 #undef __COCLPY_FP8_TYPES
 #undef __COCLPY_FP8_TO_INTEGERS

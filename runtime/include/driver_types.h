@@ -230,6 +230,8 @@ struct cudaMemcpy3DParms {
   enum cudaMemcpyKind kind;
 };
 
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
 /* Streams and events */
 
 typedef struct CUstream_st* cudaStream_t;

@@ -79,9 +79,10 @@ Device::Device(const Capabilities& capabilities, int ordinal, Adoption* adoption
 }
 
 Device::~Device() {
-  reports.forget_writer();
   streams.clear();
+  reports.close();
   release_all(*this);
+  heap.release_spare_slabs();
 }
 
 Stream& Device::create_stream(unsigned stream_flags) {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from coclpy.compiler.analysis.aliasing import Hazard
+from coclpy.compiler.analysis.cfg import FlowGraph
 from coclpy.compiler.codegen import syntax
 from coclpy.compiler.codegen.c_types import CTypes
 from coclpy.compiler.codegen.expressions import Expressions
@@ -68,6 +69,7 @@ class BodyPrinter:
         self.labels: dict[Block, str] = {}
         self.edges: dict[Instruction, dict[Block, Value]] = {}
         self.read: set[Value] = set()
+        self.unrolled = _headers_to_unroll(function)
 
     def lines(self) -> list[str]:
         self._print(self.structure.body)
@@ -222,10 +224,12 @@ class BodyPrinter:
         first = header.instructions[0]
         if first.op == "each_thread":
             self._block(_THREAD_LOOPS[Hazard[first.detail]], body)
-        elif not self._while(body):
-            self._loop(body)
+            return
+        prefix = "UNROLL " * (header in self.unrolled)
+        if not self._while(prefix, body):
+            self._loop(prefix, body)
 
-    def _while(self, body: list[Statement]) -> bool:
+    def _while(self, prefix: str, body: list[Statement]) -> bool:
         """Prints a loop that starts with a test, if what follows that can follow the loop."""
         match body:
             case [top, Choice(branch, [Arm([*after, Leave() as leave], sense, [])], []), *rest]:
@@ -233,13 +237,13 @@ class BodyPrinter:
                 is_only = leave.keyword in ("break", "return") and not _leaves([*after, *rest])
                 if self._prints_nothing(top) and (is_last or is_only):
                     test = self._test(branch.operands[0], Arm([], not sense))
-                    self._block(f"while ({test.text})", rest)
+                    self._block(f"{prefix}while ({test.text})", rest)
                     returns = leave.keyword == "return" and body is not self._last_loop
                     self._print([*after, leave] if returns or leave.result else after)
                     return True
         return False
 
-    def _loop(self, body: list[Statement]) -> None:
+    def _loop(self, prefix: str, body: list[Statement]) -> None:
         """A loop whose only way out is a test at its end is a do-while."""
         end = len(body)
         while end and self._prints_nothing(body[end - 1]):
@@ -248,12 +252,18 @@ class BodyPrinter:
             case [Choice(branch, [Arm([*after, Leave("break")], sense, [])], [])] if not _leaves(
                 [*body[: end - 1], *after]
             ):
-                self._block("do", body[: end - 1])
+                self._block(f"{prefix}do", body[: end - 1])
                 test = self._test(branch.operands[0], Arm([], not sense))
                 self.scopes.add(f"while ({test.text});")
                 self._print(after)
             case _:
-                self._block("for (;;)", body)
+                self._block(f"{prefix}for (;;)", body)
+
+
+def _headers_to_unroll(function: Function) -> set[Block]:
+    ends = [block for block in function.blocks if "unroll" in block.terminator.flags]
+    loops = FlowGraph(function).innermost if ends else {}
+    return {loops[block].header for block in ends if block in loops}
 
 
 def _leaves(statements: list[Statement]) -> bool:

@@ -22,7 +22,7 @@ applies them at once with `Function.replace_uses`.
     extractelement     vector, index
     buildvector        elements
     br                                               targets: one
-    condbr             condition                     targets: if true, if false
+    condbr             condition                     targets: if true, if false; flags: unroll
     switch             value, case constants         targets: default, then one for each case
     ret, unreachable   the result, if any
     get, set           a cell; for set, its value

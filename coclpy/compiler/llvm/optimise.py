@@ -7,6 +7,7 @@ command-line options are left alone, because Numba shares them when it is in the
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -21,12 +22,16 @@ from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.large_results import copy_large_results
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
 from coclpy.compiler.llvm.variable_names import name_values_after_variables
-from coclpy.compiler.llvm.warp_loops import keep_warp_loops_rolled
+from coclpy.compiler.llvm.rolled_loops import keep_warp_loops_rolled, leave_pragmas_to_the_driver
 from coclpy.support.errors import CompileError
 
 _INLINING = {"noinline", "optnone", "alwaysinline", "optsize", "minsize"}
 _ANY_LOOP = '!{!"llvm.loop.mustprogress"}'
 _PRAGMA_WARNING = b"the optimizer was unable to perform the requested transformation"
+_MATRIX_PRODUCT = re.compile(r' asm [^"\n]*"[^"\n]*mma\.sync')
+_BODY = re.compile(r"^define .*\n(?:[^}].*\n|\n)*", re.MULTILINE)
+# Lines in one function.
+_MOST_UNROLLED = 6000
 _STDERR_LOCK = threading.Lock()
 
 
@@ -37,10 +42,20 @@ def optimise(
     outline = Outline(link(modules))
     has_pragmas = any('"llvm.loop.' in it and it != _ANY_LOOP for it in outline.metadata.values())
     _prepare(outline, kernels)
-    with llvm.create_context() as context, _parse(str(outline), context) as module:
-        with _without_pragma_warnings() if has_pragmas else nullcontext():
-            _run_passes(module, name_values)
-        return str(module)
+
+    def optimised() -> str:
+        with llvm.create_context() as context, _parse(str(outline), context) as module:
+            with _without_pragma_warnings() if has_pragmas else nullcontext():
+                _run_passes(module, name_values)
+            return str(module)
+
+    if any(map(_MATRIX_PRODUCT.search, modules)):
+        leave_pragmas_to_the_driver(outline)
+    text = optimised()
+    longest = max((body.count("\n") for body in _BODY.findall(text)), default=0)
+    return (
+        optimised() if longest > _MOST_UNROLLED and leave_pragmas_to_the_driver(outline) else text
+    )
 
 
 def rename_kernels(text: str, names: Mapping[str, str]) -> str:

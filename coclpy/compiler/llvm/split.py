@@ -12,10 +12,8 @@ from typing import NamedTuple
 from coclpy.compiler.llvm.call_graph import INDIRECT_CALL
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, SYMBOL, Outline, VariableOutline
 
-_TYPE = r'%(?:"[^"\n]*"|(?:struct|class|union)\.[-\w.$]+)'
-# Other strings are matched too, so that nothing inside them counts.
-_REFERENCE = re.compile(rf'({SYMBOL}|{_TYPE}|!\d+|\$(?:"[^"\n]*"|[-\w.$]+))|"[^"\n]*"')
-_NODE_OR_STRING = re.compile(r'!\d+|"[^"\n]*"')
+_QUOTED = r'"[^"\n]*"'
+_NODE_OR_STRING = re.compile(rf"!\d+|{_QUOTED}")
 
 
 class Part(NamedTuple):
@@ -57,6 +55,11 @@ def _is_written_by_kernels(variable: VariableOutline) -> bool:
 class _Splitter:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
+        # A type's first word, such as `struct`, tells it from nearly every value.
+        starts = "|".join({re.split(r"\W", name)[1] or "struct" for name in outline.types})
+        types = rf"%(?:{_QUOTED}|(?:{starts or 'struct'})[-\w.$]*)"
+        # Other strings are matched too, so that nothing inside them counts.
+        self._reference = re.compile(rf"({SYMBOL}|{types}|!\d+|\$(?:{_QUOTED}|[-\w.$]+))|{_QUOTED}")
         self.references = cache(self._find_references)
         # Those that name a symbol only annotate it, with what the optimiser can do without.
         self.lists = {
@@ -74,7 +77,7 @@ class _Splitter:
         else:
             text = outline.metadata.get(name) or outline.types.get(name, "")
         own_comdat = [f"${name[1:]}"] * name.startswith("@")
-        return [*filter(None, dict.fromkeys(_REFERENCE.findall(text))), *own_comdat]
+        return [*filter(None, dict.fromkeys(self._reference.findall(text))), *own_comdat]
 
     def reach(self, roots: Iterable[str]) -> list[str]:
         """What they name, directly or not, in an order that depends on nothing else."""

@@ -6,6 +6,7 @@
 #if defined(__CUDA_ARCH__)
 __COCLPY_PURE float __coclpy_half_to_float(unsigned short);
 __COCLPY_PURE unsigned short __coclpy_float_to_half(float);
+__COCLPY_PURE unsigned short __coclpy_float_to_bfloat16(float);
 #define __COCLPY_ARITHMETIC_ROWS(kind, Bits)                   \
   __COCLPY_PURE Bits __coclpy_##kind##_add(Bits, Bits);         \
   __COCLPY_PURE Bits __coclpy_##kind##_mul(Bits, Bits);         \
@@ -16,6 +17,7 @@ __COCLPY_PURE unsigned short __coclpy_float_to_half(float);
 __COCLPY_ARITHMETIC_ROWS(half, unsigned short)
 __COCLPY_ARITHMETIC_ROWS(half2, unsigned)
 __COCLPY_ARITHMETIC_ROWS(bfloat16, unsigned short)
+__COCLPY_ARITHMETIC_ROWS(bfloat162, unsigned)
 #undef __COCLPY_ARITHMETIC_ROWS
 #endif
 
@@ -117,9 +119,7 @@ struct SixteenBits {
 #undef __COCLPY_PAIRED
 #if defined(__CUDA__)
   static __device__ Bits fma(Bits a, Bits b, Bits c);
-  static __COCLPY_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
-    return pair(Format::fma(a, b, c), Format::fma(a >> 16, b >> 16, c >> 16));
-  }
+  static __device__ unsigned fma2(unsigned a, unsigned b, unsigned c);
 #endif
 };
 
@@ -157,12 +157,16 @@ struct HalfFormat : SixteenBits<HalfFormat, 5> {
 struct Bfloat16Format : SixteenBits<Bfloat16Format, 8> {
   static __COCLPY_HOST_DEVICE float widen(Bits a) { return bit_cast<float>((unsigned)a << 16); }
   static __COCLPY_HOST_DEVICE Bits narrow(float x) {
+#if defined(__CUDA_ARCH__)
+    if (!__builtin_constant_p(x)) return __coclpy_float_to_bfloat16(x);
+#endif
     const unsigned bits = bit_cast<unsigned>(x);
     return (Bits)((bits & 0x7fffffff) > 0x7f800000 ? nan + 0
                                                    : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
   }
 #if defined(__CUDA_ARCH__)
   __COCLPY_ON_DEVICE(bfloat16, Bits, , __COCLPY_FUSES_BFLOAT16, 0x8000)
+  __COCLPY_ON_DEVICE(bfloat162, unsigned, 2, __COCLPY_FUSES_BFLOAT16, 0x80008000)
 #endif
 };
 #undef __COCLPY_ON_DEVICE

@@ -193,8 +193,51 @@ __COCLPY_DEVICE T sample_levels(const Texture& texture, int level, int next_shar
   return texel_as<T>(normalise(texture, __builtin_bit_cast(Texel<count>, sum), true));
 }
 
+// The same sum for floats that all lie inside the image, where no address mode matters.
+template <class T, int axes>
+__COCLPY_DEVICE bool blend_inside(const Texture& texture, const float (&point)[3], int slice, T& result) {
+  enum { count = Channels<T>::count };
+  const Image image = texture.level[0];
+  bool is_inside = (texture.sampling.filterMode == cudaFilterModeLinear) & (texture.channel_count == count) &
+                   (texture.channel_bytes == 4) & (texture.kind == cudaChannelFormatKindFloat) &
+                   (image.slice_bytes * image.size[2] < 1ull << 32) & ((unsigned)slice < image.size[2]);
+  int position[3] = {0, 0, slice << 8};
+#pragma unroll
+  for (int axis = 0; axis < axes; ++axis) {
+    const int size = image.size[axis];
+    const int fine = texture.sampling.normalizedCoords ? scale_coordinate(point[axis], size, texture.address_mode[axis])
+                                                       : __float2int_rd(512 * point[axis]);
+    position[axis] = (int)(fine - 255u) >> 1;
+    is_inside &= (unsigned)position[axis] < (size - 1u) << 8;
+  }
+  if (!is_inside) return false;
+  const unsigned row = image.row_bytes, plane = image.slice_bytes;
+  const unsigned first = (position[2] >> 8) * plane + (position[1] >> 8) * row + (position[0] >> 8) * 4 * count;
+  const int x = position[0] & 255, y = position[1] & 255, z = position[2] & 255;
+  float sum[count] = {};
+#pragma unroll
+  for (int index = 0; index < 1 << axes; ++index) {
+    const bool right = index & 1, down = index & 2, back = index & 4;
+    const int both = (x * y + 128) >> 8;  // In a plane, the four roundings come to this one.
+    const int weight = axes > 2 ? corner_weight(256, x, y, z, right, down, back)
+                       : right  ? (down ? both : x - both)
+                                : (down ? y - both : 256 - x - y + both);
+    const T texel = in_global_memory<const T>(image.address + (first + down * row + back * plane))[right];
+    const Texel<count> bits = __builtin_bit_cast(Texel<count>, texel);
+#pragma unroll
+    for (int c = 0; c < count; ++c)
+      sum[c] = weight ? fmaf(weight * 0x1p-8f, __uint_as_float(bits.channel[c]), sum[c]) : sum[c];
+  }
+  result = __builtin_bit_cast(T, sum);
+  return true;
+}
+
 template <class T, int axes>
 __COCLPY_DEVICE T sample(cudaTextureObject_t object, float x, float y, float z, int slice) {
+  if constexpr (axes > 1 && __is_same(typename Channels<T>::Element, float)) {
+    T blended;
+    if (blend_inside<T, axes>(texture_of(object), {x, y, z}, slice, blended)) return blended;
+  }
   return sample_levels<T, axes>(texture_of(object), 0, 0, x, y, z, slice);
 }
 

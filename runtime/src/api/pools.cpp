@@ -168,7 +168,11 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t handle) {
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
-  return api([&] { open_device(find_pool(pool)->device).collect_freed(); });
+  return api([&] {
+    Device& device = open_device(find_pool(pool)->device);
+    device.collect_freed();
+    device.heap.release_spare_slabs();
+  });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value) {

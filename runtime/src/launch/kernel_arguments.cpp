@@ -127,7 +127,7 @@ void KernelArguments::open_windows() {
 bool KernelArguments::are_distinct() const {
   std::vector<const Allocation*> seen;
   for (Address address : addresses_) {
-    if (!address) continue;
+    if (!address || device_.reports.is_at(address)) continue;
     const Allocation* allocation = find_allocation(address);
     // One array may have been registered in several pieces.
     if (!allocation || !allocation->slab || std::count(seen.begin(), seen.end(), allocation))
@@ -135,6 +135,14 @@ bool KernelArguments::are_distinct() const {
     seen.push_back(allocation);
   }
   return true;
+}
+
+bool KernelArguments::can_be_kept() const {
+  const auto is_the_streams = [&](const KernelArgument& argument) {
+    return argument.kind == ArgumentKind::Parameters;
+  };
+  return loan.is_empty() && !device_.adoption && !plan_.variant.is_batched &&
+         std::none_of(form_.arguments.begin(), form_.arguments.end(), is_the_streams);
 }
 
 bool KernelArguments::set(BuiltKernel& built) {
@@ -163,6 +171,10 @@ bool KernelArguments::set_argument(cl::Kernel kernel, size_t index) {
     set_bytes(kernel, index, sizeof null, &null);
   } else if (passes_buffers_) {
     const cl::Buffer buffer = reach.buffer_at(addresses_[index]);
+    set_bytes(kernel, index, sizeof buffer, &buffer);
+  } else if (passes_pointers() && argument.kind == ArgumentKind::Report &&
+             device_.reports.mailbox()) {
+    const cl::Buffer buffer = device_.reports.mailbox();
     set_bytes(kernel, index, sizeof buffer, &buffer);
   } else if (passes_pointers()) {
     return device_.api.SetKernelArgSVMPointer(kernel, index, pointer_to(addresses_[index])) ==

@@ -13,6 +13,8 @@ class KernelArguments {
 
   bool are_distinct() const;
   bool passes_pointers() const;
+  // Whether they would be the same in any stream, as long as no memory comes or goes.
+  bool can_be_kept() const;
   // False if the driver turns down a pointer.
   bool set(BuiltKernel& built);
   void set_first_block(cl::Kernel kernel, uint32_t first_block);

@@ -8,6 +8,9 @@
 namespace coclpy {
 namespace {
 
+// By then a hot kernel has been specialised.
+constexpr unsigned kRunsBeforeReplay = 4;
+
 void check_shape(const Function& function, const LaunchShape& shape) {
   const Kernel& kernel = function.kernel();
   const unsigned block[] = {shape.block.x, shape.block.y, shape.block.z};
@@ -76,6 +79,7 @@ class Attempt {
     arguments_.loan.run([&] { status = enqueue(built.kernel); });
     if (status == cl::kSuccess) {
       arguments_.reach.copy_back();
+      if (launch_.replay.steady_runs >= kRunsBeforeReplay) prepare_replay(built);
       return built.has_run = true;
     }
     if (status == cl::kInvalidKernelArguments && arguments_.passes_pointers())
@@ -89,6 +93,23 @@ class Attempt {
   }
 
  private:
+  void prepare_replay(const BuiltKernel& built) {
+    if (!arguments_.can_be_kept()) return;
+    const auto own = std::make_shared<BuiltKernel>(built, form_.entry);
+    if (!own->kernel || !arguments_.set(*own)) return;
+    arguments_.set_first_block(own->kernel, 0);
+    Replay& replay = launch_.replay;
+    replay.kernel = own;
+    replay.global_size = global_size(launch_.shape.grid);
+    std::copy_n(plan_.local_size, 3, replay.local_size.begin());
+    replay.is_reporting = arguments_.is_reporting;
+  }
+
+  std::array<size_t, 3> global_size(dim3 groups) const {
+    const size_t* local = plan_.local_size;
+    return {groups.x * plan_.groups_per_block * local[0], groups.y * local[1], groups.z * local[2]};
+  }
+
   bool is_near_local_limit() const {
     return !plan_.variant.is_shared_in_scratch &&
            plan_.local_bytes + kLocalSlack > device_.capabilities.local_bytes;
@@ -127,14 +148,11 @@ class Attempt {
     const size_t row_length = launch_.shape.grid.x;
     const size_t offset[] = {0, first_block > INT32_MAX ? first_block / row_length : 0, 0};
     arguments_.set_first_block(kernel, first_block - offset[1] * row_length);
-    const size_t* local = plan_.local_size;
-    const size_t global[] = {groups.x * plan_.groups_per_block * local[0], groups.y * local[1],
-                             groups.z * local[2]};
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
     const bool is_watched = std::exchange(is_watched_, false);
     cl::Event event = nullptr;
     const cl::Status status = device_.api.EnqueueNDRangeKernel(
-        stream_.queue(), kernel, 3, offset, global, local, 0, nullptr,
+        stream_.queue(), kernel, 3, offset, global_size(groups).data(), plan_.local_size, 0, nullptr,
         is_watched || launch_.adopted.events ? &event : nullptr);
     if (!event) return status;
     const Marker marker(device_.api, event);
@@ -166,6 +184,20 @@ class Attempt {
   bool is_watched_ = false;
 };
 
+// False if the launch has to be worked out.
+bool run_again(Replay& replay, Stream& stream) {
+  Device& device = stream.device;
+  const Replay::Surroundings now = {device.default_stream().id, device.heap.generation(),
+                                    runtime().releases, runtime().host_visible.size()};
+  if (now != replay.surroundings) replay = {now};
+  if (!replay.kernel) return ++replay.steady_runs, false;
+  if (replay.is_reporting) device.reports.prepare(stream), device.reports.note_writer(stream);
+  device.check_execution(device.api.EnqueueNDRangeKernel(
+      stream.queue(), replay.kernel->kernel, 3, nullptr, replay.global_size.data(),
+      replay.local_size.data(), 0, nullptr, nullptr));
+  return true;
+}
+
 }  // namespace
 
 Launch::Launch(const void* kernel, const LaunchShape& shape, void** arguments)
@@ -190,6 +222,7 @@ void Launch::enqueue(Stream& stream) const {
   if (runtime().is_exiting && !stream.device.capabilities.stays_out_of_the_process)
     fail(cudaErrorCudartUnloading, "kernel %s cannot be launched as the program exits",
          function->kernel().name.c_str());
+  if (run_again(replay, stream)) return;
   for (bool is_retry = false;; is_retry = true)
     if (Attempt(*this, stream, stream.device.builds[function->id]).run(is_retry)) return;
 }

@@ -36,7 +36,11 @@ void print_records(std::string_view records, std::optional<Transcript>& kept) {
 Address Reports::prepare(Stream& stream) {
   if (!buffer_) {
     capacity_ = round_up(std::min(device_.limits[cudaLimitPrintfFifoSize], 1024 * kMiB), 8);
-    buffer_ = allocate(device_, MemoryKind::Internal, sizeof(ReportHeader) + capacity_).address;
+    const size_t size = sizeof(ReportHeader) + capacity_;
+    if (device_.api.CreateBufferNV && !device_.adoption)
+      mailbox_ = Slab::create(device_, Space::Pinned, size, true);
+    if (mailbox_ && mailbox_->backing != Backing::ZeroCopy) mailbox_.reset();
+    buffer_ = mailbox_ ? mailbox_->base : allocate(device_, MemoryKind::Internal, size).address;
     clear(capacity_);
   }
   if (writer_.get() != &stream) stream.wait_on_device(writer_end());
@@ -62,8 +66,25 @@ Marker Reports::writer_end() { return writer_ && !writer_end_ ? writer_->mark() 
 
 void Reports::clear(size_t record_bytes) {
   const ReportHeader empty = {0, capacity_, 0, 0};
-  initialise_memory(device_, buffer_, sizeof empty + record_bytes,
-                    {reinterpret_cast<const char*>(&empty), sizeof empty});
+  if (!is_in_host_memory())
+    return initialise_memory(device_, buffer_, sizeof empty + record_bytes,
+                             {reinterpret_cast<const char*>(&empty), sizeof empty});
+  memcpy(pointer_to(buffer_), &empty, sizeof empty);
+  memset(pointer_to(buffer_ + sizeof empty), 0, record_bytes);
+}
+
+bool Reports::is_in_host_memory() const { return mailbox_ || device_.reaches_host_memory; }
+
+void Reports::read(void* to, size_t offset, size_t size) {
+  if (is_in_host_memory())
+    memcpy(to, pointer_to(buffer_ + offset), size);
+  else
+    read_memory(device_, to, buffer_ + offset, size);
+}
+
+void Reports::close() {
+  forget_writer();
+  mailbox_.reset();
 }
 
 void Reports::drain() {
@@ -71,9 +92,9 @@ void Reports::drain() {
     forget_writer();
     for (const auto& stream : device_.streams) stream->has_reports = false;
     ReportHeader header;
-    read_memory(device_, &header, buffer_, sizeof header);
+    read(&header, 0, sizeof header);
     std::string records(std::min(header.claimed, capacity_), '\0');
-    read_memory(device_, records.data(), buffer_ + sizeof header, records.size());
+    read(records.data(), sizeof header, records.size());
     print_records(records, kept);
     if (header.claimed > capacity_)
       notice(

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "memory/memory.h"
 #include "streams/stream.h"
 
 namespace COCLPY_INTERNAL coclpy {
@@ -29,8 +30,12 @@ class Reports : Uncopyable {
   // Call for each new marker. An event on every launch would more than double its cost on NVIDIA's
   // driver.
   void note_marker(const Stream& stream, const Marker& marker);
-  void forget_writer();
+  // Call while the device still has its queues.
+  void close();
+  bool is_at(Address address) const { return address == buffer_; }
   bool is_allocated() const { return buffer_ != 0; }
+  // The buffer, if it is zero-copy memory, which kernels take as an OpenCL buffer. Otherwise null.
+  cl::Buffer mailbox() const { return mailbox_ ? mailbox_->buffer_object() : nullptr; }
 
   // Prints what kernels wrote and raises their error, unless one of them is still running.
   void drain();
@@ -41,9 +46,14 @@ class Reports : Uncopyable {
 
  private:
   Marker writer_end();
+  void forget_writer();
   void clear(size_t record_bytes);
+  void read(void* to, size_t offset, size_t size);
+  // Then finding that nothing was reported takes no command.
+  bool is_in_host_memory() const;
 
   Device& device_;
+  std::unique_ptr<Slab> mailbox_;
   Address buffer_ = 0;
   uint32_t capacity_ = 0;
   std::shared_ptr<Stream> writer_;  // Of the last kernel. Null when there is nothing to read.

@@ -94,6 +94,10 @@ size_t Heap::available_bytes() const {
   return device_.capabilities.global_bytes - std::min(used_, device_.capabilities.global_bytes);
 }
 
+void Heap::release_spare_slabs() {
+  for (Space space : {Space::Device, Space::Managed, Space::Pinned}) release_empty_slabs(space, 0);
+}
+
 size_t Heap::reserved_bytes(Space space) const {
   size_t total = 0;
   for (const auto& slab : slabs_) total += slab->space == space ? slab->size : 0;

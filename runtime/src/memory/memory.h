@@ -47,6 +47,7 @@ class Slab : Uncopyable {
 
   // With addresses this is laid over the slab at first use. Null if none can stand for the slab.
   cl::Buffer buffer();
+  cl::Buffer buffer_object() const { return buffer_; }
 
   Device& device;
   const Space space;
@@ -112,6 +113,7 @@ class Heap : Uncopyable {
   void remove(const Allocation& allocation);
   Slab* find(Address address) const;
   size_t available_bytes() const;
+  void release_spare_slabs();
 
   const std::vector<std::unique_ptr<Slab>>& slabs() const { return slabs_; }
   // Changes whenever `slabs` does.

@@ -106,9 +106,14 @@ BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::str
   }
 }
 
+BuiltKernel::BuiltKernel(const BuiltKernel& model, const std::string& entry) : api_(model.api_) {
+  cl::Status status;
+  kernel = api_.CreateKernel(model.program_, entry.c_str(), &status);
+}
+
 BuiltKernel::~BuiltKernel() {
   if (kernel) api_.ReleaseKernel(kernel);
-  api_.ReleaseProgram(program_);
+  if (program_) api_.ReleaseProgram(program_);
 }
 
 Build plan_build(Device& device, std::string name, std::string entry, std::string source,

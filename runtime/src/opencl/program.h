@@ -18,6 +18,8 @@ class BuiltKernel : Uncopyable {
   // `name` is for messages. Without `is_essential`, a failure to build is quiet.
   BuiltKernel(Device& device, const std::string& name, const std::string& entry,
               const std::string& source, const std::string& options, bool is_essential);
+  // Another kernel object of the same program, with arguments of its own.
+  BuiltKernel(const BuiltKernel& model, const std::string& entry);
   ~BuiltKernel();
 
   cl::Kernel kernel = nullptr;  // Null if it could not be built.

@@ -171,6 +171,9 @@ class BodyReader:
             self._values[name] = value
         terminator = source.block.terminator
         terminator.targets = [each.block for each in self._successors(source)]
+        loop = source.lines[-1][3].partition("!llvm.loop !")[2].partition(",")[0]
+        if loop and self._debug.is_left_to_unroll(loop):
+            terminator.flags |= {"unroll"}
         for _, statement, atoms, _ in source.cases:
             terminator.operands.append(self._value(statement.operands[0], atoms))
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 
 from coclpy.compiler.llvm.debug_nodes import unescape
+from coclpy.compiler.llvm.rolled_loops import UNROLL_LATER
 from coclpy.support.errors import Location
 from coclpy.support.resources import INCLUDE_DIR
 
@@ -37,6 +38,10 @@ class DebugInfo:
         self._locations: dict[str, Location | None] = {}
         unit = next(filter(None, map(_UNIT.match, self._nodes.values())), None)
         self._directory = self._path_parts(unit[1])[1] if unit else ""
+
+    def is_left_to_unroll(self, loop: str) -> bool:
+        properties = re.findall(r"!(\d+)", self._nodes.get(loop, ""))
+        return any(self._nodes.get(each) == UNROLL_LATER[1:] for each in properties)
 
     def location(self, node: str) -> Location | None:
         """The innermost line of the user's own code, among the calls that were inlined here."""

@@ -34,6 +34,8 @@ def _turn(function: Function, graph: FlowGraph, loop: Loop, touched: set[Block])
     first_branch, last_branch = guard[0].terminator, last[0].terminator
     if not first_branch.op == last_branch.op == "condbr" or touched & {*guard, *last, entry}:
         return
+    if "unroll" in last_branch.flags:
+        return
     side = first_branch.targets.index(entry)
     after, leaving = first_branch.targets[1 - side], last[0]
     if last_branch.targets[side] is not latch or after in loop.blocks:

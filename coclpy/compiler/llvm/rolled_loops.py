@@ -1,8 +1,6 @@
-"""Keeps LLVM from unrolling the loop of a function such as `float warp_sum(float)`.
+"""Keeps LLVM from unrolling loops that a GPU's driver can unroll by itself.
 
-Each meeting in the text adds to the time that a driver takes to build it, and a GPU's driver
-unrolls such a loop by itself. A function with arrays is left alone: unrolling is what turns those
-into registers.
+Each line, and above all each meeting, adds to the time that we and a CPU's driver take.
 """
 
 from __future__ import annotations
@@ -11,10 +9,20 @@ from coclpy.compiler.intrinsics.threads import SHUFFLES
 from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.outline import FunctionOutline, Outline
 
+UNROLL_LATER = '!{!"coclpy.unroll"}'
+_UNROLL = ('!{!"llvm.loop.unroll.enable"}', '!{!"llvm.loop.unroll.full"}')
 _ATTACHMENT = ", !llvm.loop "
 
 
+def leave_pragmas_to_the_driver(outline: Outline) -> bool:
+    """Whether there was a `#pragma unroll`. LLVM still unrolls the loops that it finds small."""
+    pragmas = [name for name, node in outline.metadata.items() if node in _UNROLL]
+    outline.metadata |= dict.fromkeys(pragmas, UNROLL_LATER)
+    return bool(pragmas)
+
+
 def keep_warp_loops_rolled(outline: Outline, graph: CallGraph) -> None:
+    """For a function such as `float warp_sum(float)`. Arrays need unrolling to become registers."""
     shuffling = graph.with_callers(f"@{name}" for name in SHUFFLES)
     functions = (outline.functions[each] for each in shuffling if each in outline.functions)
     numbers = (int(name[1:]) for name in outline.metadata if name[1:].isdecimal())
