@@ -1,4 +1,4 @@
-"""Builds the programs in kernels/ two ways, runs them in turn, and prints the ratio of their times.
+"""Builds the programs in kernels/ and cliffs/ two ways, and prints the ratio of their times.
 
     python benchmarks/compare.py nvcc      against `nvcc -O3`, on an NVIDIA GPU
     python benchmarks/compare.py openmp    against plain_loops.cpp, on a CPU
@@ -13,17 +13,20 @@ from __future__ import annotations
 import argparse
 import importlib.metadata
 import os
+import re
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+GROUPS = ("kernels", "cliffs")
 COPIES = ("up_pageable", "down_pageable", "up_pinned", "down_pinned")
 PLAIN_LOOPS = ("nbody", "reduce", "softmax", "spmv", "stencil3d", "triad")
 # These time the runtime, so they stay out of the kernels' mean.
 NOT_KERNELS = ("copies", "launch_latency")
-CUDA_FLAGS = ("-O3", "-std=c++17", "-arch=sm_90", "--expt-relaxed-constexpr")
+CUDA_FLAGS = ("-O3", "-std=c++17", "-arch=sm_90", "--expt-relaxed-constexpr", "--extended-lambda")
+SOURCES = {source.stem: source for group in GROUPS for source in sorted(HERE.glob(f"{group}/*.cu"))}
 
 
 def eigen_flags() -> list[str]:
@@ -37,11 +40,12 @@ def build(compiler: str, name: str, folder: Path) -> Path:
     program = folder / compiler / name
     if not program.exists():
         program.parent.mkdir(parents=True, exist_ok=True)
-        flags = [*CUDA_FLAGS, str(HERE / "kernels" / f"{name}.cu")]
         if compiler == "g++":
             flags = ["-O3", "-march=native", "-fopenmp", str(HERE / f"{name}.cpp")]
-        elif "eigen" in name:
-            flags += eigen_flags()
+        else:
+            own = re.match(r"// flags: (.*)", SOURCES[name].read_text())
+            flags = [*CUDA_FLAGS, str(SOURCES[name]), *(own[1].split() if own else ())]
+            flags += eigen_flags() if "eigen" in name else []
         subprocess.run([compiler, *flags, "-o", str(program)], check=True)
     return program
 
@@ -84,17 +88,18 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="0 only builds")
     parser.add_argument("--bin", type=Path, default=HERE.parent / "build" / "benchmarks")
     options = parser.parse_intermixed_args()
-    every = sorted(source.stem for source in (HERE / "kernels").glob("*.cu"))
-    names = options.names or (PLAIN_LOOPS if options.baseline == "openmp" else every)
+    names = options.names or (PLAIN_LOOPS if options.baseline == "openmp" else SOURCES)
     print(f"{'':24}{'coclpy ms':>12}{options.baseline + ' ms':>12}{'ratio':>8}")
-    ratios = []
+    ratios: dict[str, list[float]] = {group: [] for group in (*GROUPS, "all")}
     for name in names:
         for mode in [[each] for each in COPIES] if name == "copies" else [[]]:
             ratio = compare(name, mode, options)
-            ratios += [] if name in NOT_KERNELS else [ratio]
-    if ratios and options.rounds:
-        mean = statistics.geometric_mean(ratios)
-        print(f"kernels: geometric mean {mean:.3f}, worst {max(ratios):.2f}")
+            for group in () if name in NOT_KERNELS else (SOURCES[name].parent.name, "all"):
+                ratios[group].append(ratio)
+    for group, found in ratios.items():
+        if found and options.rounds:
+            mean = statistics.geometric_mean(found)
+            print(f"{group}: geometric mean {mean:.3f}, worst {max(found):.2f}")
 
 
 if __name__ == "__main__":
