@@ -35,6 +35,7 @@ from coclpy.compiler.passes.memory.bind_arguments import (
 from coclpy.compiler.passes.memory.infer_spaces import infer_spaces
 from coclpy.compiler.passes.memory.merge_accesses import merge_accesses
 from coclpy.compiler.passes.memory.move_to_scratch import move_to_scratch, scratch_bytes_per_thread
+from coclpy.compiler.passes.memory.raise_alignments import raise_alignments
 from coclpy.compiler.passes.memory.settle_arguments import settle_arguments
 from coclpy.compiler.passes.memory.split_misaligned import split_misaligned
 from coclpy.compiler.passes.memory.wrap_shared_offsets import wrap_shared_offsets
@@ -54,6 +55,7 @@ _TO_SCALARS: tuple[Pass, ...] = (
     lower_inline_ptx,
     lower_nvvm,
     lower_reports,
+    raise_alignments,
     legalise,
     place_builtin_variables,
     remove_dead_code,

@@ -1,4 +1,4 @@
-// Asynchronous copies into shared memory. Ours finish at once, so there is nothing to wait for.
+// Asynchronous copies into shared memory.
 #ifndef _CUDA_PIPELINE_PRIMITIVES_H_
 #define _CUDA_PIPELINE_PRIMITIVES_H_
 
@@ -9,19 +9,18 @@
 // `size` is 4, 8 or 16, and both addresses are aligned to it. The last `zeros` bytes are not read.
 __COCLPY_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t size,
                                              size_t zeros = 0) {
-  if (zeros != 0) {
-    for (size_t i = 0; i < size; ++i)
-      ((char*)to)[i] = i + zeros < size ? ((const char*)from)[i] : 0;
-  } else if (size == 16) {
-    *(uint4*)to = *(const uint4*)from;
-  } else if (size == 8) {
-    *(uint2*)to = *(const uint2*)from;
-  } else {
-    *(unsigned*)to = *(const unsigned*)from;
-  }
+#define __COCLPY_COPY(bytes)                                                          \
+  asm volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ", %2;" ::"l"(to), "l"(from), \
+               "r"((unsigned)(size - zeros)) : "memory")
+  if (size == 16) __COCLPY_COPY(16);
+  else if (size == 8) __COCLPY_COPY(8);
+  else __COCLPY_COPY(4);
+#undef __COCLPY_COPY
 }
-__COCLPY_DEVICE void __pipeline_commit() {}
-__COCLPY_DEVICE void __pipeline_wait_prior(size_t) {}
+__COCLPY_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+__COCLPY_DEVICE void __pipeline_wait_prior(size_t pending) {
+  asm volatile("cp.async.wait_group %0;" ::"r"((unsigned)pending) : "memory");
+}
 
 #endif
 #endif

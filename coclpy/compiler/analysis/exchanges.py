@@ -14,6 +14,7 @@ from typing import NamedTuple
 from coclpy.compiler.analysis.cfg import FlowGraph, Loop
 from coclpy.compiler.analysis.clashes import Access, Clashes
 from coclpy.compiler.analysis.effects import is_meeting, space_of
+from coclpy.compiler.intrinsics.copies import COPIES
 from coclpy.compiler.ir.nodes import MEMORY_ACCESSES, Block, Instruction
 from coclpy.compiler.ir.types import Space
 
@@ -99,6 +100,10 @@ class _Search:
         for each in block.instructions:
             if is_meeting(each):
                 pending = {}
+            elif each.detail in COPIES.values():
+                if any(_is_shared(earlier) and not it.waited for earlier, it in pending.items()):
+                    self.found.add(each)
+                    pending = {key: _Since(since.repeated, block) for key, since in pending.items()}
             elif access := self.accesses.get(each):
                 if each in self.found or any(
                     not waited and self._clash(earlier, access, repeated)

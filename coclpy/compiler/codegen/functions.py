@@ -178,6 +178,7 @@ class KernelPrinter(FunctionPrinter):
         name = self._name(argument, type_)
         memory = self.namer.take(f"{name}_memory")
         start = f"DYNAMIC_SHARED({memory}, {align_up(self.shared_bytes, 256)})"
+        self.prologue.append(f"DECLARE_DYNAMIC_SHARED({memory});")
         self.prologue.append(f"{declare(type_, name)} = ({type_}){start};")
         return f"__local uint4 *{memory}"
 

@@ -1,5 +1,11 @@
-"""Callees that take or give a pointer. Passes lower them, so they have no rows."""
+"""Callees that take or give a pointer."""
 
+from coclpy.compiler.intrinsics.copies import COPIES
+from coclpy.compiler.intrinsics.matrices import TILE_LOADS
+
+# Passes lower these, so they have no rows.
 HEAP = "__coclpy_heap"
 POINTER_SPACE = "__coclpy_pointer_space"
 SHARED_POINTER = "__coclpy_shared_pointer"
+# Their first operand must point to shared memory.
+ON_SHARED_MEMORY = frozenset({*TILE_LOADS, *COPIES.values()})

@@ -1,6 +1,8 @@
 // Products of 16-bit matrices on tensor cores, summed in floats.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include "any_matrix.cuh"
 #include "clblast.cuh"
 #include "dense_product.cuh"
@@ -10,7 +12,7 @@ namespace coclpy::libraries::blas {
 // A block of four warps makes a square of the result, a step of the inner dimension at a time.
 constexpr int kSquare = 128, kWarpSquare = 64, kStep = 32, kSquareThreads = 128;
 constexpr int kPiece = 8, kPiecesPerLine = kStep / kPiece, kLinesPerRound = kSquareThreads / kPiecesPerLine;
-constexpr int kRounds = kSquare / kLinesPerRound;
+constexpr int kRounds = kSquare / kLinesPerRound, kStages = 3;
 
 // Lines that are adjacent along the inner dimension, in aligned pieces of 16 bytes.
 struct PackedLines {
@@ -49,7 +51,7 @@ __device__ void add_tile_product(float (&sums)[4], const unsigned (&tall)[4], co
 // The instruction's rows are the result's columns, so that a lane's pair of sums lies together.
 template <typename T>
 __global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct p) {
-  __shared__ uint4 stages[2][2][kSquare * kPiecesPerLine];
+  __shared__ uint4 stages[kStages][2][kSquare * kPiecesPerLine];
   const unsigned down = divide_up(p.factors[0].count, kSquare), across = divide_up(p.factors[1].count, kSquare);
   const int corner[] = {int(blockIdx.x % down * kSquare), int(blockIdx.x / down % across * kSquare)};
   const int batch = blockIdx.x / down / across, warp = threadIdx.x / 32, lane = threadIdx.x % 32;
@@ -60,7 +62,6 @@ __global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct
 
   // Lines past the last repeat it, and their sums are dropped.
   const uint4* sources[2][kRounds];
-  uint4 fetched[2][kRounds];
   const auto each_share = [&](auto visit) {
 #pragma unroll
     for (int n = 0; n < 2 * kRounds; ++n) visit(n / kRounds, n % kRounds, n % kRounds * kLinesPerRound + own_line);
@@ -70,20 +71,24 @@ __global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct
     sources[factor][round] = lines.pieces + batch * lines.batch_step + own_piece +
                              min(corner[factor] + line, lines.count - 1) * lines.line_step;
   });
-  const auto fetch = [&](int first) {
-    each_share([&](int factor, int round, int) { fetched[factor][round] = {}; });
-    if (first + own_piece < pieces_deep)
-      each_share([&](int factor, int round, int) { fetched[factor][round] = sources[factor][round][first]; });
+  const auto fetch = [&](int first, int stage) {
+    const bool is_inside = first + own_piece < pieces_deep;
+    each_share([&](int factor, int round, int line) {
+      __pipeline_memcpy_async(&stages[stage][factor][piece_at(line, own_piece)], sources[factor][round] + (is_inside ? first : -own_piece),
+                              sizeof(uint4), is_inside ? 0 : sizeof(uint4));
+    });
+    __pipeline_commit();
   };
 
   float sums[4][8][4] = {};
-  fetch(0);
+  fetch(0, 0);
+  fetch(kPiecesPerLine, 1);
 #pragma unroll 1
-  for (int done = 0; done < pieces_deep; done += kPiecesPerLine) {
-    auto& stage = stages[done / kPiecesPerLine % 2];
-    each_share([&](int factor, int round, int line) { stage[factor][piece_at(line, own_piece)] = fetched[factor][round]; });
+  for (int done = 0, turn = 0; done < pieces_deep; done += kPiecesPerLine, turn = turn == kStages - 1 ? 0 : turn + 1) {
+    __pipeline_wait_prior(kStages - 2);
     __syncthreads();
-    fetch(done + kPiecesPerLine);
+    fetch(done + (kStages - 1) * kPiecesPerLine, turn ? turn - 1 : kStages - 1);
+    const auto& stage = stages[turn];
 #pragma unroll
     for (int piece = 0; piece < kPiecesPerLine; piece += 2) {
       unsigned rows[4][4], columns[4];
@@ -100,6 +105,8 @@ __global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct
   }
 
   // The sums pass through shared memory, so that a warp stores neighbouring elements.
+  __pipeline_wait_prior(0);
+  const AnyMatrix c = p.c;
   constexpr int kStride = kWarpSquare + 8;
   float* strip = reinterpret_cast<float*>(stages) + warp * 16 * kStride;
 #pragma unroll
@@ -114,8 +121,8 @@ __global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct
     for (int n = 0; n < 32; ++n) {
       const int i = n % 2 * 32 + lane, row = corner[0] + top + i, column = corner[1] + side + 16 * j + n / 2;
       if (row >= p.factors[0].count || column >= p.factors[1].count) continue;
-      const float kept = beta == 0 ? 0 : beta * p.c.get(row, column, batch);
-      p.c.set_wide(row, column, batch, alpha * strip[n / 2 * kStride + i] + kept);
+      const float kept = beta == 0 ? 0 : beta * c.get(row, column, batch);
+      c.set_wide(row, column, batch, alpha * strip[n / 2 * kStride + i] + kept);
     }
   }
 }

@@ -45,6 +45,7 @@ class BundleReader {
     if (size > limit - header || strnlen(rest_.data(), size) < size)
       fail(cudaErrorInvalidKernelImage, "the kernel bundle is cut short; copy or build it again");
     rest_ = {rest_.data(), size};
+    bundle_.version = version;
     version == 1 ? read_plain_lists() : read_sections();
     for (const Variable& variable : bundle_.variables)
       for (const Relocation& relocation : variable.relocations)

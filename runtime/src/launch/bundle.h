@@ -72,7 +72,7 @@ struct SourceSection {
 
 struct Bundle {
   std::vector<SourceSection> sources;
-  size_t chunk_count = 0;
+  size_t version = 0, chunk_count = 0;
   std::vector<Variable> variables;
   std::vector<Kernel> kernels;
   std::vector<size_t> native_probe;

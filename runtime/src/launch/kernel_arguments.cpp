@@ -162,7 +162,9 @@ bool KernelArguments::set_argument(cl::Kernel kernel, size_t index) {
     const Parameter& parameter = kernel_.parameters[argument.index];
     set_bytes(kernel, index, parameter.size, &parameters_[parameter.offset]);
   } else if (argument.kind == ArgumentKind::Shared) {
-    const size_t size = plan_.variant.is_shared_in_scratch ? 0 : launch_.shape.shared_bytes;
+    const Variant& variant = plan_.variant;
+    const size_t size =
+        variant.is_shared_in_scratch || variant.declared_shared_bytes ? 0 : launch_.shape.shared_bytes;
     set_bytes(kernel, index, std::max(size, kSmallestSharedArgument), nullptr);
   } else if (argument.kind == ArgumentKind::Launch) {
     launch_argument_ = index;

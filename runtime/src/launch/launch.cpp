@@ -25,7 +25,8 @@ void check_shape(const Function& function, const LaunchShape& shape) {
 bool is_same(const Variant& a, const Variant& b) {
   return a.form == b.form && std::equal(a.block, a.block + 3, b.block) && a.workers == b.workers &&
          a.is_batched == b.is_batched && a.is_shared_in_scratch == b.is_shared_in_scratch &&
-         a.slabs == b.slabs && a.is_distinct == b.is_distinct &&
+         a.declared_shared_bytes == b.declared_shared_bytes && a.slabs == b.slabs &&
+         a.is_distinct == b.is_distinct &&
          a.constant_arguments == b.constant_arguments && a.null_arguments == b.null_arguments &&
          a.has_raw_addresses == b.has_raw_addresses && a.max_registers == b.max_registers;
 }

@@ -63,14 +63,17 @@ size_t power_of_two_up_to(size_t limit) { return size_t(1) << (63 - __builtin_cl
 
 class Planner {
  public:
-  Planner(Device& device, const Kernel& kernel, const LaunchShape& shape, KernelBuilds& builds)
+  Planner(Device& device, const Kernel& kernel, const Bundle& bundle, const LaunchShape& shape,
+          KernelBuilds& builds)
       : device_(device.capabilities),
         kernel_(kernel),
         shape_(shape),
         threads_(shape.threads()),
         group_limit_(std::min(device_.max_work_group, builds.work_group_limit)),
         row_limit_(std::min(group_limit_, device_.max_work_items[0])),
-        local_limit_(std::min(device_.local_bytes, builds.local_limit)),
+        // The kernels of format 1 take dynamic shared memory only as an argument.
+        local_limit_(std::min(bundle.version > 1 ? device_.declared_local_bytes : device_.local_bytes,
+                              builds.local_limit)),
         least_batch_(builds.is_promised ? device_.compute_units : 1),
         has_fixed_shape_(is_built_for_shape(builds, shape.block)),
         may_split_(!builds.is_promised && shape.blocks() <= kMaxWorkItems / threads_) {}
@@ -139,6 +142,8 @@ class Planner {
       plan.variant.is_shared_in_scratch = true;
       plan.local_bytes = own + kSmallestSharedArgument;
       plan.scratch_bytes += round_up(kernel_.static_shared_bytes, kAlignment) + shape_.shared_bytes;
+    } else if (plan.local_bytes > device_.local_bytes) {
+      plan.variant.declared_shared_bytes = round_up(shape_.shared_bytes, kKiB);
     }
     plan.scratch_bytes = round_up(plan.scratch_bytes, kAlignment);
   }
@@ -176,7 +181,7 @@ std::string macro(const std::string& name, size_t value) {
 
 LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundle,
                        const LaunchShape& shape, KernelBuilds& builds) {
-  Planner planner(device, kernel, shape, builds);
+  Planner planner(device, kernel, bundle, shape, builds);
   const bool fits = device.capabilities.warps == WarpMode::Loops
                         ? planner.segmented(1) || planner.direct()
                         : (planner.form(FormKind::Native) && has_native_warps(device, bundle) &&
@@ -207,6 +212,8 @@ std::string variant_options(const Variant& variant, const LaunchHistory& history
   if (variant.workers) options += macro("WORKERS", variant.workers);
   if (variant.is_batched) options += " -DCOCLPY_BATCHED";
   if (variant.is_shared_in_scratch) options += " -DCOCLPY_SHARED_IN_SCRATCH";
+  if (variant.declared_shared_bytes)
+    options += macro("DYNAMIC_SHARED_BYTES", variant.declared_shared_bytes);
   if (variant.slabs) options += macro("SLABS", variant.slabs);
   if (variant.has_raw_addresses) options += " -DCOCLPY_RAW_ADDRESSES";
   if (variant.max_registers)

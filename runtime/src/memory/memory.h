@@ -58,7 +58,11 @@ class Slab : Uncopyable {
   // Where the driver has it. That is not `base` in a range which the program reserved and mapped.
   Address storage = 0;
 
-  bool is_displaced() const { return base != storage; }
+  // A plain buffer, even on a device that has addresses.
+  bool is_plain_buffer = false;
+
+  // Whether kernels must translate its addresses.
+  bool is_displaced() const { return base != storage || is_plain_buffer; }
   char* stored(Address address) const { return pointer_to(address - base + storage); }
 
  private:

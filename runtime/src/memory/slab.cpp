@@ -84,6 +84,9 @@ void Slab::acquire() {
   } else {
     const auto allocator = model == MemoryModel::Usm ? allocate_usm : allocate_svm;
     storage = address_of(allocator(device, space, size));
+    // NVIDIA's driver holds only shared virtual memory to its largest allocation.
+    if (!storage && space == Space::Device && size > device.capabilities.max_allocation)
+      acquire_buffer();
   }
 }
 
@@ -103,6 +106,7 @@ void Slab::acquire_buffer() {
   buffer_ = device.api.CreateBuffer(device.context, flags | size_flags(device, size), size,
                                     is_in_place ? pointer_to(storage) : nullptr, &status);
   backing = Backing::Driver;
+  is_plain_buffer = true;
   if (!buffer_) release_pages(std::exchange(storage, 0), size);
 }
 
@@ -128,7 +132,7 @@ Slab::~Slab() {
     return;
   }
   if (buffer_) device.api.ReleaseMemObject(buffer_);
-  if (backing == Backing::Pages || !device.capabilities.has_addresses())
+  if (backing == Backing::Pages || is_plain_buffer)
     release_pages(storage, size);
   else if (device.capabilities.memory == MemoryModel::Usm)
     device.api.MemBlockingFree(device.context, pointer_to(storage));

@@ -17,9 +17,13 @@ char* stored(const Rows& rows) {
   return rows.slab ? rows.slab->stored(rows.address) : pointer_to(rows.address);
 }
 
+bool has_address(const Stream& stream, const Rows& rows) {
+  return stream.device.capabilities.has_addresses() && !(rows.slab && rows.slab->is_plain_buffer);
+}
+
 cl::Status copy_row(Stream& stream, const Rows& to, const Rows& from, size_t size) {
   const cl::Api& api = stream.device.api;
-  if (stream.device.capabilities.has_addresses())
+  if (has_address(stream, to) && has_address(stream, from))
     return api.EnqueueSVMMemcpy(stream.queue(), false, stored(to), stored(from), size, 0, nullptr,
                                 nullptr);
   if (!from.slab)
@@ -89,7 +93,7 @@ void fill_with(Stream& stream, const Rows& to, const void* pattern, size_t patte
   if (size == 0) return;
   const cl::Api& api = stream.device.api;
   stream.device.check_execution(
-      stream.device.capabilities.has_addresses()
+      has_address(stream, to)
           ? api.EnqueueSVMMemFill(stream.queue(), stored(to), pattern, pattern_size, size,
                                   0, nullptr, nullptr)
           : api.EnqueueFillBuffer(stream.queue(), to.slab->buffer(), pattern, pattern_size,

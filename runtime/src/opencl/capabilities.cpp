@@ -105,6 +105,9 @@ void read_features(Capabilities& device) {
   if (device.dialect == Dialect::Ptx)
     device.ptx_level = 10 * query_device<cl::Uint>(device, cl::kDeviceMajorNV) +
                        query_device<cl::Uint>(device, cl::kDeviceMinorNV);
+  device.declared_local_bytes = device.local_bytes;
+  if (device.declares_more_local_memory && device.ptx_level >= 80)
+    device.declared_local_bytes = (device.ptx_level >= 90 ? 227 : 163) * kKiB;
   const bool has_own_fences = device.dialect == Dialect::Ptx || device.dialect == Dialect::Amdgcn;
   device.has_scoped_atomics =
       device.is_gpu && !has_own_fences && contains(device.device_version, "OpenCL 3.");
@@ -119,7 +122,7 @@ void apply_minimal_limits(Capabilities& device) {
   device.warps = WarpMode::Local;
   device.dialect = Dialect::Plain;
   device.has_f64 = device.has_atomics64 = false;
-  device.local_bytes = std::min(device.local_bytes, 32 * kKiB);
+  device.declared_local_bytes = device.local_bytes = std::min(device.local_bytes, 32 * kKiB);
   device.max_work_group = std::min<size_t>(device.max_work_group, 256);
 }
 

@@ -153,7 +153,8 @@ void declare_slabs(BuiltKernel& built, Device& device) {
   } else {
     std::vector<Address> bases;
     for (const auto& slab : device.heap.slabs())
-      if (slab->backing == Backing::Driver) bases.push_back(slab->storage);
+      if (slab->backing == Backing::Driver && !slab->is_plain_buffer)
+        bases.push_back(slab->storage);
     // OpenCL takes no empty list, so an earlier one must be replaced by a live allocation.
     if (bases.empty()) bases.push_back(device.locks());
     declare(cl::kKernelSvmPointers, bases.size() * sizeof(Address), bases.data());

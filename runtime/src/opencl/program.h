@@ -50,6 +50,7 @@ struct Variant {
   unsigned block[3];  // Zeros for any shape.
   size_t workers;     // Zero for one work-item a thread, in the block's own shape.
   bool is_batched, is_shared_in_scratch;
+  size_t declared_shared_bytes;  // Dynamic shared memory as an array, or zero as an argument.
   size_t slabs;
   size_t max_registers;  // Zero for no limit.
   bool is_distinct;

@@ -19,6 +19,12 @@ bool pocl_3_cpu(const Capabilities& device) {
   return pocl_cpu(device) && contains(device.platform_version, "PoCL 3.");
 }
 
+bool pocl_cpu_before_7(const Capabilities& device) {
+  const size_t name = device.platform_version.find("PoCL ");
+  return pocl_cpu(device) && name != std::string::npos &&
+         atoi(device.platform_version.c_str() + name + 5) < 7;
+}
+
 bool rusticl_22(const Capabilities& device) {
   return rusticl(device) && device.driver_version.rfind("22.", 0) == 0;
 }
@@ -50,7 +56,7 @@ constexpr Quirk kQuirks[] = {
     {pocl_cpu, &Abilities::stays_out_of_the_process,
      "it takes the program's signals, and compiles and runs kernels in threads that outlive exit",
      "runtime/scenarios/process.cu"},
-    {pocl_3_cpu, &Abilities::has_own_linker, "it aborts if it finds no ld",
+    {pocl_cpu_before_7, &Abilities::has_own_linker, "it aborts if it finds no ld",
      "runtime/scenarios/process.cu"},
     {pocl_3_cpu, &Abilities::knows_its_processor,
      "it builds nothing on a processor newer than its LLVM", "python/test_unknown_processor.py"},
@@ -90,7 +96,7 @@ void apply_quirks(Capabilities& device) {
   if (intel(device)) device.dialect = Dialect::SubGroups;
   if (amd(device)) device.dialect = Dialect::Amdgcn;
   device.takes_register_limit = device.starts_work_unasked = nvidia(device);
-  device.offers_zero_copy = nvidia(device);
+  device.offers_zero_copy = device.declares_more_local_memory = nvidia(device);
   device.takes_any_size = intel_gpu(device);
   device.prefers_usm = intel(device);
   device.checks_accesses = oclgrind(device);

@@ -14,6 +14,7 @@ struct Abilities {
   // What a few drivers add.
   Dialect dialect = Dialect::Plain;
   bool takes_register_limit = false, starts_work_unasked = false, prefers_usm = false;
+  bool declares_more_local_memory = false;  // An array may be larger than it takes as an argument.
   bool checks_accesses = false, offers_zero_copy = false, takes_any_size = false;
 
   // What every driver has, unless a quirk withholds it.

@@ -238,6 +238,8 @@ class BodyReader:
             statement.constraints,
             builder.location,
         )
+        if statement.detail.startswith(("llvm.memcpy.", "llvm.memmove.")):
+            instruction.size = max(statement.operands[1].align, 1)
         builder.block.instructions.append(instruction)
         return instruction
 

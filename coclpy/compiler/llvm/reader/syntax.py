@@ -323,9 +323,7 @@ class _Rules(Transformer[Token, Any]):
         flags = _flags([str(word) for word in words])
         statement = Statement("call", type_, arguments or [], detail=callee.name, flags=flags)
         if callee.name.startswith("llvm.mem"):
-            statement.align = min(
-                each.align or 1 for each in statement.operands if each.type == PTR
-            )
+            statement.align = max(statement.operands[0].align, 1)
         return statement
 
     def jump(self, target: Label) -> Statement:

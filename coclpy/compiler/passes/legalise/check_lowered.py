@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from coclpy.compiler.intrinsics import table
 from coclpy.compiler.intrinsics.helpers import find_helper
-from coclpy.compiler.intrinsics.matrices import TILE_LOADS
+from coclpy.compiler.intrinsics.pointers import ON_SHARED_MEMORY
 from coclpy.compiler.ir.nodes import Function, Instruction, Module, Undefined
 from coclpy.compiler.ir.types import Float
 from coclpy.support.errors import UnsupportedError
@@ -25,8 +25,8 @@ def _unlowered(instruction: Instruction, module: Module) -> str:
         kind = f"{'f' if isinstance(instruction.type, Float) else 'u'}{instruction.type.size * 8}"
         is_known = find_helper(f"cuda_atomic_{name}_{kind}_global")
         return "" if is_known else f"the atomic operation {name} on {instruction.type}"
-    if name in TILE_LOADS and isinstance(instruction.operands[0], Undefined):
-        return "ldmatrix on memory that is not shared"
+    if name in ON_SHARED_MEMORY and any(isinstance(it, Undefined) for it in instruction.operands):
+        return "ldmatrix or cp.async on memory of another space"
     if instruction.op != "call" or name in table():
         return ""
     if name.startswith(_REFUSAL):

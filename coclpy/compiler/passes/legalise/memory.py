@@ -71,7 +71,7 @@ class _Move:
     def __init__(self, builder: Builder, call: Instruction) -> None:
         self._builder = builder
         self.target, self.source = call.operands[:2]
-        self.align = min(call.align or 1, WIDEST_ACCESS)
+        self.align = min(call.align or 1, call.size or WIDEST_ACCESS, WIDEST_ACCESS)
         self.may_overlap = call.detail.startswith("llvm.memmove.")
         self._is_fill = call.detail.startswith("llvm.memset.")
         is_volatile = any(isinstance(each, Constant) and each.bits for each in call.operands[3:])

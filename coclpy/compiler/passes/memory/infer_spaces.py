@@ -20,8 +20,8 @@ from coclpy.compiler.analysis.origins import (
     is_offset_from_null,
     origin_space,
 )
-from coclpy.compiler.intrinsics.matrices import TILE_LOADS
-from coclpy.compiler.intrinsics.pointers import POINTER_SPACE, SHARED_POINTER
+from coclpy.compiler.intrinsics.copies import COPIES
+from coclpy.compiler.intrinsics.pointers import ON_SHARED_MEMORY, POINTER_SPACE, SHARED_POINTER
 from coclpy.compiler.ir.builder import Builder, rewrite
 from coclpy.compiler.ir.nodes import (
     MEMORY_ACCESSES,
@@ -86,8 +86,10 @@ class _Lowering:
             return builder.resize(self._number(builder, instruction.operands[0]), instruction.type)
         if instruction.calls(POINTER_SPACE):
             return self._space_code(builder, instruction.operands[0])
-        if instruction.op == "call" and instruction.detail in TILE_LOADS:
-            instruction.operands = [self._in_shared_memory(builder, instruction)]
+        if instruction.op == "call" and instruction.detail in ON_SHARED_MEMORY:
+            instruction.operands[0] = self._in_shared_memory(builder, instruction)
+            if instruction.detail in COPIES.values():
+                instruction.operands[1] = self._in_global_memory(builder, instruction.operands[1])
         if instruction.op == "icmp" and isinstance(instruction.operands[0].type, Pointer):
             self._compare(builder, instruction)
         elif isinstance(instruction.type, Pointer) and instruction.op != "alloca":
@@ -221,14 +223,20 @@ class _Lowering:
             result = builder.append(access)
         return self._from_number(builder, original, result) if yields_pointer else result
 
-    def _in_shared_memory(self, builder: Builder, load: Instruction) -> Value:
-        pointer = load.operands[0]
+    def _in_shared_memory(self, builder: Builder, call: Instruction) -> Value:
+        pointer = call.operands[0]
         if self.origins.space(pointer) is Space.SHARED:
             return self._typed(builder, pointer, Pointer(Space.SHARED))
         objects = self.origins.targets(pointer)
         if Space.SHARED not in map(origin_space, objects):
             return Undefined(Pointer(Space.SHARED))  # A test of its space keeps it from running.
         return self._pointer_into(builder, self._number(builder, pointer), Space.SHARED, objects)
+
+    def _in_global_memory(self, builder: Builder, pointer: Value) -> Value:
+        if self.origins.space(pointer) is Space.GENERIC:
+            return builder.emit("inttoptr", _GLOBAL, self._number(builder, pointer))
+        is_global = self.origins.space(pointer) is Space.GLOBAL
+        return self._typed(builder, pointer, _GLOBAL) if is_global else Undefined(_GLOBAL)
 
     def _dispatch(self, builder: Builder, access: Instruction) -> Value:
         """One copy of the access for each space that its pointer may be in."""

@@ -21,7 +21,9 @@ def mark_meetings(kernel: Function, module: Module) -> None:
     marks = {graph.latches(loop.header)[0].terminator: YIELD for loop in waiting_loops(graph)}
     exchanges, loops = unguarded_exchanges(graph), graph.innermost
     for block in graph.order:
-        accesses = [each for each in block.instructions if each.op in MEMORY_ACCESSES]
+        accesses = [
+            each for each in block.instructions if each.op in MEMORY_ACCESSES or each in exchanges
+        ]
         sources = graph.predecessors[block]
         for access in exchanges.intersection(accesses):
             # Ahead of its branch, a mark is more often one that all threads reach together.

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from coclpy.compiler.ir.control import choose, loop
+from coclpy.compiler.intrinsics import copies
+from coclpy.compiler.intrinsics.threads import LOCKSTEP
+from coclpy.compiler.ir.control import loop
 from coclpy.compiler.ir.nodes import Value, constant
-from coclpy.compiler.ir.types import F32, I1, I8, I32, I64, PTR, VOID, Type, Vector, integer
+from coclpy.compiler.ir.types import F32, I1, I32, I64, PTR, VOID, Type, Vector, integer
 from coclpy.compiler.passes.ptx import reals
 from coclpy.compiler.passes.ptx.kinds import reinterpret
 from coclpy.compiler.passes.ptx.operation import Opcode, Operation
@@ -117,40 +119,26 @@ def _add_halves(op: Operation, pointer: Value, addend: Term) -> Value:
 
 
 def _copy(op: Operation) -> None:
-    """The copy is done at once, so there is never anything to wait for."""
-    builder, size = op.builder, op.number(2)
-    if size not in (4, 8, 16):
+    size = op.number(2)
+    if size not in copies.COPIES:
         raise op.error(f"of {size} bytes")
-    target, source = op.address(0, is_shared=True), op.address(1, is_shared=False)
+    is_whole = len(op.operands) - op.has("L2::cache_hint") == 3
+    valid = constant(I32, size) if is_whole else _valid_bytes(op, size).value
+    places = op.address(0, is_shared=True), op.address(1, is_shared=False)
+    op.builder.call(copies.COPIES[size], VOID, *places, valid)
 
-    def whole() -> list[Value]:
-        type_ = I32 if size == 4 else Vector(I32, size // 4)
-        builder.store(target, builder.load(type_, source))
-        return []
 
-    if len(op.operands) - op.has("L2::cache_hint") == 3:
-        whole()
-        return
-    valid = _valid_bytes(op, size)
+def _commit_copies(op: Operation) -> None:
+    op.builder.call(copies.COMMIT, VOID)
 
-    def copy_byte(index: Value) -> list[Value]:
-        (byte,) = choose(
-            builder,
-            (valid.resized(64) > Term(builder, index)).value,
-            lambda: [builder.load(I8, builder.offset(source, index))],
-            lambda: [constant(I8, 0)],
-        )
-        builder.store(builder.offset(target, index), byte)
-        return [builder.binary("add", index, 1)]
 
-    def in_part() -> list[Value]:
-        loop(builder, [constant(I64, 0)], lambda i: builder.compare("ult", i, size), copy_byte)
-        return []
-
-    if valid.known == size:
-        whole()
-    else:
-        choose(builder, (valid < size).value, in_part, whole)
+def wait_for_copies(op: Operation) -> None:
+    """Waiting for more than was asked is always right."""
+    if not op.has("wait_group"):
+        _commit_copies(op)
+    pending = op.word(0).known if op.has("wait_group") else 0
+    op.builder.call(copies.WAITS[min(pending or 0, len(copies.WAITS) - 1)], VOID)
+    op.builder.call(LOCKSTEP, VOID)
 
 
 def _valid_bytes(op: Operation, size: int) -> Term:
@@ -177,7 +165,7 @@ def _is_in_space(op: Operation) -> None:
 
 
 def ignore(op: Operation) -> None:
-    """For hints, and for waits on work that is already done."""
+    """For hints."""
 
 
 def _policy(op: Operation) -> None:
@@ -193,10 +181,9 @@ ROWS = (
         for types, updates in ((_ATOMIC_DATA, _UPDATES), ("f16 f16x2 bf16 bf16x2", "add noftz"))
     ),
     Opcode("cp.async.global", "", f"ca cg {SHARED} {_HINTS}", (3, 4, 5), _copy, is_pure=False),
-    *(
-        Opcode(f"cp.async.{name}", "", "", (0, 1), ignore)
-        for name in ("commit_group", "wait_group", "wait_all")
-    ),
+    Opcode("cp.async.commit_group", "", "", (0,), _commit_copies, is_pure=False),
+    Opcode("cp.async.wait_group", "", "", (1,), wait_for_copies, is_pure=False),
+    Opcode("cp.async.wait_all", "", "", (0,), wait_for_copies, is_pure=False),
     Opcode("cvta", "u32 u64", f"to {_SPACES}", (2,), _convert_address),
     Opcode("isspacep", "", " ".join(_SPACE_NUMBERS), (2,), _is_in_space),
     *(

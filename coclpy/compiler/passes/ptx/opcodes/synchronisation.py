@@ -7,7 +7,7 @@ from coclpy.compiler.intrinsics.threads import BARRIER, BARRIER_COUNT
 from coclpy.compiler.ir.control import choose
 from coclpy.compiler.ir.nodes import Value, constant
 from coclpy.compiler.ir.types import I32, VOID
-from coclpy.compiler.passes.ptx.opcodes.memory import SCOPES, SHARED, ignore
+from coclpy.compiler.passes.ptx.opcodes.memory import SCOPES, SHARED, ignore, wait_for_copies
 from coclpy.compiler.passes.ptx.operation import Opcode, Operation
 from coclpy.compiler.passes.ptx.terms import Term
 
@@ -83,6 +83,7 @@ def _arrive(op: Operation) -> None:
 
 def _arrive_after_copies(op: Operation) -> None:
     """Without .noinc it expects one more arrival and makes it, which changes nothing."""
+    wait_for_copies(op)
     if op.has("noinc"):
         _count_arrivals(op, op.address(0, is_shared=True), Term(op.builder, constant(I32, 1)))
 
