@@ -19,6 +19,8 @@ class ArgumentKind(Enum):
     SHARED = "shared"
     SCRATCH = "scratch"
     LAUNCH = "launch"
+    GRID = "grid"
+    CHILDREN = "children"
 
 
 class FormKind(Enum):

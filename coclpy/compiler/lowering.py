@@ -44,6 +44,7 @@ from coclpy.compiler.passes.ptx.lower_nvvm import lower_nvvm
 from coclpy.compiler.passes.reports.lower_reports import lower_reports
 from coclpy.compiler.passes.threads.interleave_loops import interleave_loops
 from coclpy.compiler.passes.threads.isolate_meetings import isolate_meetings
+from coclpy.compiler.passes.threads.lower_named_barriers import lower_named_barriers
 from coclpy.compiler.passes.threads.mark_meetings import mark_meetings
 from coclpy.compiler.passes.threads.place_builtin_variables import place_builtin_variables
 from coclpy.compiler.passes.threads.reuse_cells import reuse_cells
@@ -54,6 +55,7 @@ Pass = Callable[[Function, Module], None]
 _TO_SCALARS: tuple[Pass, ...] = (
     lower_inline_ptx,
     lower_nvvm,
+    lower_named_barriers,
     lower_reports,
     raise_alignments,
     legalise,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from coclpy.compiler.frontend import clang, toolchain
 from coclpy.compiler.frontend.depfiles import format_rule
+from coclpy.compiler.frontend.sources import STANDARD_INPUT
 from coclpy.native.host_compiler import make_archive
 from coclpy.nvcc import device_link
 from coclpy.nvcc.command_line import parse_command_line
@@ -71,6 +72,8 @@ def checked_sources(request: Request) -> list[Input]:
     """The inputs to compile, once the inputs and the output are known to make sense."""
     if not request.inputs:
         raise CoclpyError("no input files; see --help")
+    if Input(STANDARD_INPUT, Language.LINKER) in request.inputs:
+        raise CoclpyError("a source on standard input needs -x, as in -x cu")
     for file in request.inputs:
         if file.language is Language.LINKER:
             _check_linkable(file.path)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from coclpy.compiler.frontend.sources import STANDARD_INPUT
 from coclpy.support.errors import CoclpyError
 
 INPUT = "input"
@@ -139,6 +140,8 @@ def _read_one(pending: deque[str]) -> list[tuple[str, str]]:
         raise CoclpyError(f"an argument holds a NUL character: {word!r}")
     if word.startswith("@"):
         return [("options-file", word[1:])]
+    if word == "-":
+        return [(INPUT, STANDARD_INPUT)]
     if not word.startswith("-"):
         return [(INPUT, word)] if word else []
     flag, value = _match(word)

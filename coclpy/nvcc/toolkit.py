@@ -9,6 +9,7 @@ from pathlib import Path
 
 import coclpy
 from coclpy.compiler.frontend.options import ARCHITECTURE, TOOLKIT_VERSION
+from coclpy.compiler.frontend.toolchain import MACHINE
 from coclpy.native import archive, shared
 from coclpy.nvcc import libraries
 from coclpy.nvcc.link import library_archive
@@ -19,6 +20,7 @@ from coclpy.support.files import replacing, write_output
 from coclpy.support.resources import INCLUDE_DIR
 
 _CONTRACT = sorted(Path(coclpy.__file__).with_name("bundle").glob("*.py"))
+_TARGET = f"targets/{'sbsa' if MACHINE == 'aarch64' else MACHINE}-linux"
 
 
 def toolkit_dir() -> Path:
@@ -26,11 +28,12 @@ def toolkit_dir() -> Path:
     root = cache.lasting_build_dir()
     if root is None:
         raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
-    for folder in ("bin", "lib64", "nvvm/libdevice"):
+    for folder in ("bin", "lib64", "nvvm/libdevice", _TARGET):
         (root / folder).mkdir(parents=True, exist_ok=True)
-    if (root / "include").resolve() != INCLUDE_DIR:
-        with replacing(root / "include") as link:
-            link.symlink_to(INCLUDE_DIR)
+    for folder in (root, root / _TARGET):
+        _link(folder / "include", INCLUDE_DIR)
+    for folder in (root / _TARGET / "lib", root / "lib64" / "stubs"):
+        _link(folder, root / "lib64")
     launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
     _update(root / "bin" / "nvcc", launcher, executable=True)
     version = ".".join(map(str, TOOLKIT_VERSION))
@@ -96,3 +99,9 @@ def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:
 def _update(path: Path, text: str, *, executable: bool = False) -> None:
     if not path.exists() or path.read_bytes() != text.encode():
         write_output(path, text.encode(), executable=executable)
+
+
+def _link(path: Path, target: Path) -> None:
+    if path.resolve() != target.resolve():
+        with replacing(path) as link:
+            link.symlink_to(target)

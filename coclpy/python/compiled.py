@@ -80,7 +80,8 @@ class Compiled:
         types = (parameter._layout for parameter in self.signature.parameters)
         outputs = [item for item in types if isinstance(item, Pointer) and not item.is_const]
         has_room = any(map(_may_hold_addresses, outputs)) or bool(
-            self._argument_kinds & {ArgumentKind.VARIABLE, ArgumentKind.HEAP}
+            self._argument_kinds
+            & {ArgumentKind.VARIABLE, ArgumentKind.HEAP, ArgumentKind.GRID, ArgumentKind.CHILDREN}
         )
         return self.kernel.stores_addresses or (has_room and self._has_pointers_in_structs)
 

@@ -8,8 +8,11 @@
 #pragma clang system_header
 
 // OpenCL promises no progress between work-groups, and has no barrier for part of one.
-__COCLPY_EFFECT void __coclpy_unsupported_synchronisation_of_the_whole_grid();
-__COCLPY_EFFECT void __coclpy_unsupported_synchronisation_of_a_tile_wider_than_a_warp();
+__COCLPY_PURE unsigned __coclpy_is_cooperative();
+__COCLPY_PURE unsigned* __coclpy_grid();
+__COCLPY_EFFECT unsigned __coclpy_grid_arrive(unsigned* arrivals, unsigned share);
+__COCLPY_EFFECT void __coclpy_grid_wait(unsigned* arrivals, unsigned seen);
+__COCLPY_EFFECT void __coclpy_unsupported_an_exchange_in_a_tile_wider_than_a_warp();
 
 namespace cooperative_groups {
 // CCCL declares the groups itself, in a namespace of this name.
@@ -83,9 +86,21 @@ __COCLPY_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize>&)
 
 class grid_group {
  public:
-  // True only under a cooperative launch, which the runtime refuses.
-  static __COCLPY_DEVICE bool is_valid() { return false; }
-  static __COCLPY_DEVICE void sync() { __coclpy_unsupported_synchronisation_of_the_whole_grid(); }
+  typedef unsigned arrival_token;
+
+  static __COCLPY_DEVICE bool is_valid() { return __coclpy_is_cooperative(); }
+  static __COCLPY_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+  static __COCLPY_DEVICE arrival_token barrier_arrive() {
+    __syncthreads();
+    if (__coclpy::thread_rank() != 0 || !is_valid()) return 0;
+    const unsigned share = block_rank() ? 1 : 0x80000000u - (num_blocks() - 1);
+    return __coclpy_grid_arrive(__coclpy_grid(), share);
+  }
+  static __COCLPY_DEVICE void barrier_wait(arrival_token&& seen) {
+    if (!is_valid()) __trap();
+    if (__coclpy::thread_rank() == 0) __coclpy_grid_wait(__coclpy_grid(), seen);
+    __syncthreads();
+  }
   static __COCLPY_DEVICE unsigned long long block_rank() {
     return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   }
@@ -228,14 +243,26 @@ class thread_block_tile<Size, void> : public details::WarpGroup<thread_block_til
   __COCLPY_DEVICE T shfl_xor(T value, unsigned flip) const {
     return __coclpy::shuffle_xor(member_lanes(), value, flip, Size);
   }
+  static __COCLPY_DEVICE void sync() {
+    if (Size > 32) count_in_wide_tile(0);
+    else __syncwarp(member_lanes());
+  }
+  static __COCLPY_DEVICE int any(int predicate) {
+    return Size > 32 ? count_in_wide_tile(predicate != 0) != 0 : __any_sync(member_lanes(), predicate);
+  }
+  static __COCLPY_DEVICE int all(int predicate) { return !any(!predicate); }
 
  protected:
+  // Each tile of each size has a barrier of its own, after PTX's 16.
+  static __COCLPY_DEVICE unsigned count_in_wide_tile(unsigned vote) {
+    return __coclpy_named_barrier(16 + (1024 + __coclpy::thread_rank()) / Size, Size, vote, true);
+  }
   friend struct details::Access;
   friend class details::WarpGroup<thread_block_tile>;
   __COCLPY_DEVICE thread_block_tile(unsigned meta_rank, unsigned meta_size)
       : details::WarpGroup<thread_block_tile>(details::tile_mask(Size), meta_rank, meta_size) {}
   static __COCLPY_DEVICE unsigned member_lanes() {
-    if (Size > 32) __coclpy_unsupported_synchronisation_of_a_tile_wider_than_a_warp();
+    if (Size > 32) __coclpy_unsupported_an_exchange_in_a_tile_wider_than_a_warp();
     return details::tile_mask(Size);
   }
   static __COCLPY_DEVICE unsigned by_rank(unsigned lanes) {

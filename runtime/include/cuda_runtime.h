@@ -13,6 +13,7 @@
 #include "coclpy/atomics.h"
 #include "coclpy/device_reports.h"
 #include "coclpy/integer_intrinsics.h"
+#include "coclpy/lambda_traits.h"
 #include "coclpy/memory_intrinsics.h"
 #include "coclpy/repairs.h"
 #include "coclpy/simd_intrinsics.h"

@@ -167,6 +167,11 @@ Address Device::device_heap() {
   return device_heap_address;
 }
 
+Address Device::grid_arrivals() {
+  if (!grid_arrivals_) grid_arrivals_ = allocate_zeros(*this, sizeof(uint32_t));
+  return grid_arrivals_;
+}
+
 Address Device::locks() {
   if (!locks_) locks_ = allocate_zeros(*this, kLockBytes);
   return locks_;

@@ -58,6 +58,7 @@ struct Device : ContextOwner {
   bool keeps_time();
   Address device_heap();
   Address locks();
+  Address grid_arrivals();
 
   const Capabilities& capabilities;
   const int ordinal;
@@ -79,12 +80,13 @@ struct Device : ContextOwner {
   std::shared_ptr<MemoryPool> default_pool, pool;
   std::map<uint64_t, std::vector<Address>> variables;  // By module.
   std::map<uint64_t, KernelBuilds> builds;             // By function.
+  Marker last_cooperative_launch;
   Address device_heap_address = 0;
   std::optional<bool> passes_native_probe;
 
  private:
   std::shared_ptr<Stream> service_;
-  Address locks_ = 0;
+  Address locks_ = 0, grid_arrivals_ = 0;
   std::optional<bool> keeps_time_;
 };
 

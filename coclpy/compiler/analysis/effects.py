@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from coclpy.compiler.intrinsics import table
-from coclpy.compiler.intrinsics.pointers import HEAP, POINTER_SPACE, SHARED_POINTER
+from coclpy.compiler.intrinsics.pointers import (
+    CHILDREN,
+    GRID,
+    HEAP,
+    LAST_ERROR,
+    POINTER_SPACE,
+    SHARED_POINTER,
+)
 from coclpy.compiler.intrinsics.reports import REPORT_BUFFER
 from coclpy.compiler.intrinsics.row import Effect
 from coclpy.compiler.ir.nodes import TERMINATORS, Instruction, Value
@@ -12,7 +19,9 @@ from coclpy.compiler.ir.types import VOID, Pointer, Space, Type
 _WRITES = frozenset({"store", "atomicrmw", "cmpxchg", "fence", "set", "each_thread", "asm"})
 _ALWAYS_RUN = _WRITES | TERMINATORS
 _DIVISIONS = frozenset({"udiv", "sdiv", "urem", "srem"})
-_LOWERED_LATE = frozenset({HEAP, POINTER_SPACE, REPORT_BUFFER, SHARED_POINTER})
+_LOWERED_LATE = frozenset(
+    {CHILDREN, GRID, HEAP, LAST_ERROR, POINTER_SPACE, REPORT_BUFFER, SHARED_POINTER}
+)
 
 
 def effect_of(instruction: Instruction) -> Effect:

@@ -32,6 +32,8 @@ _SIGNATURE = re.compile(r"^(__kernel .*\()\n((?:    .*\n)*)\)", re.MULTILINE)
 _ARGUMENT_NOTES = {
     ArgumentKind.SHARED: "local memory for the dynamic shared bytes",
     ArgumentKind.REPORT: "a report buffer for printf and assert (docs/launch-contract.md)",
+    ArgumentKind.GRID: "a uint that starts at 0",
+    ArgumentKind.CHILDREN: "the queue of launches that docs/launch-contract.md describes",
     ArgumentKind.HEAP: "the heap: its size as a ulong, then zeros",
 }
 

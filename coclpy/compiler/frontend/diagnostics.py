@@ -6,7 +6,7 @@ import codecs
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from urllib.parse import unquote_to_bytes
 from coclpy.compiler.frontend.compilation import RejectedError
 from coclpy.compiler.frontend.precompiled import compile_after_prelude
 from coclpy.compiler.frontend.sources import COPY_NAME, Source
+from coclpy.compiler.frontend.toolchain import is_system_header
 
 _SARIF = (
     *("-fdiagnostics-format=sarif", "-w", "-ferror-limit=0"),
@@ -65,6 +66,8 @@ class Diagnostic:
     message: str
     place: Place
     spans: list[tuple[int, int]]
+    texts: Callable[[], list[Text]]
+    """The program's own files."""
     notes: list[Diagnostic] = field(default_factory=list)
 
 
@@ -83,6 +86,9 @@ def diagnose(
     @cache
     def text_of(name: str) -> Text:
         return Text(shown.get(name) or Source.read(name))
+
+    def own_texts() -> list[Text]:
+        return [text_of(name) for name in names.values() if not is_system_header(name)]
 
     def locate(location: Mapping[str, Any], end: str) -> Place:
         path = os.fsdecode(unquote_to_bytes(location["artifactLocation"]["uri"][len("file://") :]))
@@ -107,7 +113,7 @@ def diagnose(
             for each in ranges
             if "endLine" in each["region"]
         ]
-        diagnostic = Diagnostic(result["message"]["text"], locate(caret, "start"), spans)
+        diagnostic = Diagnostic(result["message"]["text"], locate(caret, "start"), spans, own_texts)
         if result["level"] == "note":
             notes.append(diagnostic)
         elif result["level"] == "error":

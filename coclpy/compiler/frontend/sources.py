@@ -6,6 +6,7 @@ import codecs
 import json
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from coclpy.support.errors import CompileError
 MAX_SOURCE_BYTES = 256 << 20
 # Where a compiler reads a text that is not on the disk, after one line that names it.
 COPY_NAME = "/coclpy-text/source"
+STANDARD_INPUT = "<stdin>"
 
 
 class Source(NamedTuple):
@@ -31,8 +33,7 @@ class Source(NamedTuple):
     def read(path: str | Path) -> Source:
         """A source file's bytes. Only UTF-16, which no compiler reads, is converted."""
         try:
-            with open(path, "rb") as file:
-                data = file.read(MAX_SOURCE_BYTES + 1)
+            data = _standard_input() if str(path) == STANDARD_INPUT else _start_of(path)
         except IsADirectoryError as error:
             raise CompileError(f"{path} is a folder, not a source file") from error
         except OSError as error:
@@ -47,6 +48,16 @@ class Source(NamedTuple):
                 "save source code as UTF-8"
             )
         return Source(as_argument(path), data)
+
+
+def _start_of(file: str | Path | int) -> bytes:
+    with open(file, "rb") as opened:
+        return opened.read(MAX_SOURCE_BYTES + 1)
+
+
+@cache
+def _standard_input() -> bytes:
+    return _start_of(os.dup(0))
 
 
 def as_argument(path: str | Path) -> str:

@@ -21,8 +21,8 @@ from coclpy.compiler.llvm.builtin_variables import read_special_registers
 from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.large_results import copy_large_results
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
-from coclpy.compiler.llvm.variable_names import name_values_after_variables
 from coclpy.compiler.llvm.rolled_loops import keep_warp_loops_rolled, leave_pragmas_to_the_driver
+from coclpy.compiler.llvm.variable_names import name_values_after_variables
 from coclpy.support.errors import CompileError
 
 _INLINING = {"noinline", "optnone", "alwaysinline", "optsize", "minsize"}

@@ -55,6 +55,9 @@ __COCLPY_EFFECT unsigned __coclpy_unsupported_test_for_constant_memory();
 
 __COCLPY_DEVICE unsigned __isGlobal(const void* p) { return __coclpy_pointer_space(p) == 1; }
 __COCLPY_DEVICE unsigned __isShared(const void* p) { return __coclpy_pointer_space(p) == 2; }
+// A cluster is always one block.
+__COCLPY_DEVICE unsigned __isClusterShared(const void* p) { return __isShared(p); }
+__COCLPY_DEVICE unsigned __isCtaShared(const void* p) { return __isShared(p); }
 __COCLPY_DEVICE unsigned __isLocal(const void* p) { return __coclpy_pointer_space(p) == 3; }
 __COCLPY_DEVICE unsigned __isConstant(const void*) {
   return __coclpy_unsupported_test_for_constant_memory();

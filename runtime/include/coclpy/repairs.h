@@ -1,4 +1,4 @@
-// What coclpy/compiler/frontend/repairs.py inserts into code that gcc accepts and clang does not.
+// What coclpy/compiler/frontend/repairs/ inserts into code that nvcc accepts and clang does not.
 #pragma once
 #pragma clang system_header
 
@@ -72,5 +72,46 @@ struct Filling {
     return nullptr;
   }
 };
+
+template <class T, class Dependent>
+__COCLPY_HOST_DEVICE constexpr T&& checked_later(T&& value, Dependent) {
+  return static_cast<T&&>(value);
+}
+
+template <class Dependent>
+__COCLPY_HOST_DEVICE int default_names_a_parameter(Dependent) {
+  static_assert(sizeof(Dependent) == 0, "a default argument cannot name a parameter");
+}
+
+#if __cplusplus >= 201402L
+// The text of an asm statement, with strings in place of some operands.
+struct PtxText {
+  char text[4096] = {};
+  size_t length = 0;
+
+  constexpr explicit PtxText(const char* start) { append(start); }
+  constexpr const char* data() const { return text; }
+  constexpr size_t size() const { return length; }
+  constexpr void append(const char* more) {
+    while (*more) text[length++] = *more++;
+  }
+
+  constexpr PtxText with(int operand, const char* string) const {
+    PtxText pasted("");
+    for (size_t at = 0, end = 0; at < length; at = end) {
+      int number = 0;
+      for (end = at + 1; text[at] == '%' && text[end] >= '0' && text[end] <= '9'; ++end)
+        number = number * 10 + text[end] - '0';
+      if (end > at + 1 && number == operand) {
+        pasted.append(string);
+        continue;
+      }
+      end += end == at + 1 && text[at] == '%' && text[end] == '%';
+      while (at < end) pasted.text[pasted.length++] = text[at++];
+    }
+    return pasted;
+  }
+};
+#endif
 
 }  // namespace __coclpy

@@ -5,6 +5,8 @@
 #include "../device_launch_parameters.h"
 
 __COCLPY_MEETING unsigned __coclpy_barrier_count(unsigned predicate);
+__COCLPY_MEETING unsigned __coclpy_named_barrier(unsigned name, unsigned count, unsigned vote,
+                                                 unsigned waits);
 __COCLPY_MEETING void __coclpy_sync_warp(unsigned mask);
 __COCLPY_MEETING unsigned __coclpy_active_mask();
 __COCLPY_MEETING unsigned __coclpy_ballot(unsigned mask, unsigned predicate);
@@ -44,9 +46,9 @@ __COCLPY_DEVICE unsigned lane() { return thread_rank() % 32; }
 __COCLPY_DEVICE int __syncthreads_count(int predicate) {
   return __coclpy_barrier_count(predicate != 0);
 }
-__COCLPY_EFFECT void __coclpy_unsupported_a_barrier_for_part_of_a_block();
-__COCLPY_DEVICE void __barrier_sync_count(unsigned, unsigned) {
-  __coclpy_unsupported_a_barrier_for_part_of_a_block();
+__COCLPY_DEVICE void __barrier_sync(unsigned) { __syncthreads(); }
+__COCLPY_DEVICE void __barrier_sync_count(unsigned name, unsigned count) {
+  __coclpy_named_barrier(name & 15, count, 0, true);
 }
 __COCLPY_DEVICE int __syncthreads_and(int predicate) { return !__syncthreads_count(!predicate); }
 __COCLPY_DEVICE int __syncthreads_or(int predicate) { return !!__syncthreads_count(predicate); }

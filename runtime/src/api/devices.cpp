@@ -7,16 +7,6 @@ using namespace coclpy;
 
 namespace {
 
-int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
-  switch (attribute) {
-#define COCLPY_ROW(name, driver_name, number, field) \
-  case number: return int(properties.field);
-#include "coclpy/attribute_list.h"
-#undef COCLPY_ROW
-    default: fail(cudaErrorInvalidValue);
-  }
-}
-
 size_t& find_limit(Device& device, cudaLimit limit) {
   require(unsigned(limit) < std::size(device.limits), cudaErrorUnsupportedLimit);
   return device.limits[limit];
@@ -78,7 +68,11 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return api([&] { output(value) = attribute_of(properties_of(device), attribute); });
+  return api([&] {
+    const std::optional<int> found = attribute_of(properties_of(device), attribute);
+    require(found.has_value());
+    output(value) = *found;
+  });
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {

@@ -11,15 +11,11 @@ namespace {
 
 constexpr size_t kMaxLegacyParameterBytes = 32 * kKiB;
 
-[[noreturn]] void refuse_cooperative_launch() {
-  fail(cudaErrorNotSupported,
-       "cooperative launches are not supported, because OpenCL does not "
-       "promise to run blocks at the same time; split the kernel at its grid-wide barrier");
+bool asks_for_cooperation(const cudaLaunchAttribute& attribute) {
+  return attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
 }
 
 void check_launch_attribute(const cudaLaunchAttribute& attribute) {
-  if (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative)
-    refuse_cooperative_launch();
   const auto& cluster = attribute.val.clusterDim;
   if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
     fail(cudaErrorNotSupported, "clusters of blocks are not supported: OpenCL has nothing like them");
@@ -46,19 +42,29 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   });
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
-                                void** arguments) {
-  const cudaError_t error = api([&] {
-    require(output(config).attrs || config->numAttrs == 0);
-    std::for_each(config->attrs, config->attrs + config->numAttrs, check_launch_attribute);
-  });
-  return error ? error
-               : cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments,
-                                  config->dynamicSmemBytes, config->stream);
+void coclpy::submit_configured(const cudaLaunchConfig_t& config, Launch launch) {
+  require(config.attrs || config.numAttrs == 0);
+  std::for_each(config.attrs, config.attrs + config.numAttrs, check_launch_attribute);
+  Stream& stream = find_stream(config.stream);
+  if (std::any_of(config.attrs, config.attrs + config.numAttrs, asks_for_cooperation))
+    launch.make_cooperative(stream.device);
+  submit(stream, std::move(launch));
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t) {
-  return api([] { refuse_cooperative_launch(); });
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  return api([&] {
+    const LaunchShape shape = {output(config).gridDim, config->blockDim, config->dynamicSmemBytes};
+    submit_configured(*config, Launch(kernel, shape, arguments));
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  cudaLaunchAttribute attribute = {cudaLaunchAttributeCooperative, {}};
+  attribute.val.cooperative = true;
+  const cudaLaunchConfig_t config = {grid, block, shared_bytes, stream, &attribute, 1};
+  return cudaLaunchKernelExC(&config, kernel, arguments);
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,

@@ -29,7 +29,7 @@ void describe_execution(cudaDeviceProp& properties, const Capabilities& device) 
   properties.maxThreadsPerMultiProcessor = kThreadsPerProcessor;
   properties.maxBlocksPerMultiProcessor = kBlocksPerProcessor;
   properties.regsPerBlock = properties.regsPerMultiprocessor = 65536;
-  properties.concurrentKernels = properties.deviceOverlap = 1;
+  properties.concurrentKernels = properties.deviceOverlap = properties.cooperativeLaunch = 1;
   properties.asyncEngineCount = 2;
 }
 
@@ -93,6 +93,16 @@ cudaDeviceProp properties_of(int ordinal) {
   describe_memory(properties, device);
   describe_textures(properties);
   return properties;
+}
+
+std::optional<int> attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+  switch (attribute) {
+#define COCLPY_ROW(name, driver_name, number, field) \
+  case number: return int(properties.field);
+#include "coclpy/attribute_list.h"
+#undef COCLPY_ROW
+    default: return {};
+  }
 }
 
 }  // namespace coclpy

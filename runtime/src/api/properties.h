@@ -12,5 +12,6 @@ int reported_architecture();
 // The most shared memory that a kernel may opt in to.
 size_t shared_bytes_limit();
 cudaDeviceProp properties_of(int ordinal);
+std::optional<int> attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute);
 
 }  // namespace coclpy

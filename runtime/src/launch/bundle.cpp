@@ -198,7 +198,7 @@ class BundleReader {
   }
 
   KernelArgument argument(const Kernel& kernel) {
-    const auto kind = ArgumentKind(number(size_t(ArgumentKind::Launch) + 1));
+    const auto kind = ArgumentKind(number(size_t(ArgumentKind::Children) + 1));
     const size_t index = number();
     if (kind == ArgumentKind::Value || kind == ArgumentKind::Pointer)
       expect(index < kernel.parameters.size());

@@ -18,6 +18,8 @@ enum class ArgumentKind {
   Shared,
   Scratch,
   Launch,
+  Grid,
+  Children,
 };
 
 enum class FormKind { Direct, Native, Segmented };
@@ -48,6 +50,12 @@ struct Kernel {
   std::vector<Parameter> parameters;
   size_t parameter_bytes;
   std::vector<Form> forms;
+
+  bool has_children() const {
+    for (const KernelArgument& argument : forms.back().arguments)
+      if (argument.kind == ArgumentKind::Children) return true;
+    return false;
+  }
 };
 
 struct Relocation {

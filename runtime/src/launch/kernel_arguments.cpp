@@ -45,6 +45,8 @@ Address KernelArguments::address_for(const KernelArgument& argument) {
     case ArgumentKind::Parameters: return upload_parameters();
     case ArgumentKind::Heap: return device_.device_heap();
     case ArgumentKind::Locks: return device_.locks();
+    case ArgumentKind::Grid: return device_.grid_arrivals();
+    case ArgumentKind::Children: return stream_.children.reserve(stream_, 1);
     case ArgumentKind::Scratch:
       if (!plan_.scratch_bytes) return 0;
       return stream_.scratch.reserve(stream_, plan_.batch * plan_.scratch_bytes);
@@ -139,7 +141,7 @@ bool KernelArguments::are_distinct() const {
 
 bool KernelArguments::can_be_kept() const {
   const auto is_the_streams = [&](const KernelArgument& argument) {
-    return argument.kind == ArgumentKind::Parameters;
+    return argument.kind == ArgumentKind::Parameters || argument.kind == ArgumentKind::Children;
   };
   return loan.is_empty() && !device_.adoption && !plan_.variant.is_batched &&
          std::none_of(form_.arguments.begin(), form_.arguments.end(), is_the_streams);

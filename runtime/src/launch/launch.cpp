@@ -26,7 +26,7 @@ bool is_same(const Variant& a, const Variant& b) {
   return a.form == b.form && std::equal(a.block, a.block + 3, b.block) && a.workers == b.workers &&
          a.is_batched == b.is_batched && a.is_shared_in_scratch == b.is_shared_in_scratch &&
          a.declared_shared_bytes == b.declared_shared_bytes && a.slabs == b.slabs &&
-         a.is_distinct == b.is_distinct &&
+         a.is_distinct == b.is_distinct && a.is_cooperative == b.is_cooperative &&
          a.constant_arguments == b.constant_arguments && a.null_arguments == b.null_arguments &&
          a.has_raw_addresses == b.has_raw_addresses && a.max_registers == b.max_registers;
 }
@@ -54,7 +54,9 @@ class Attempt {
         builds_(builds),
         plan_(plan_launch(device_, kernel_, module_.bundle, launch.shape, builds)),
         form_(*plan_.variant.form),
-        arguments_(launch, stream, plan_) {}
+        arguments_(launch, stream, plan_) {
+    plan_.variant.is_cooperative = launch.is_cooperative;
+  }
 
   // False if it must be tried again: after a build, or with less, if the driver turned it down.
   bool run(bool is_retry) {
@@ -223,6 +225,25 @@ void Launch::enqueue(Stream& stream) const {
   if (runtime().is_exiting && !stream.device.capabilities.stays_out_of_the_process)
     fail(cudaErrorCudartUnloading, "kernel %s cannot be launched as the program exits",
          function->kernel().name.c_str());
+  if (function->kernel().has_children()) return enqueue_with_children(*this, stream);
+  if (!is_cooperative) return enqueue_alone(stream);
+  // Two such grids could each hold the processors that the other waits for.
+  Device& device = stream.device;
+  do {
+    stream.wait_on_device(device.last_cooperative_launch);
+  } while (!run_again(replay, stream) && !Attempt(*this, stream, device.builds[function->id]).run(true));
+  device.last_cooperative_launch = stream.mark();
+}
+
+void Launch::make_cooperative(Device& device) {
+  require(!function->kernel().has_children(), cudaErrorNotSupported);
+  device.builds[function->id].is_promised = true;
+  require(shape.blocks() <= device.capabilities.compute_units * resident_blocks(device, *function, shape),
+          cudaErrorCooperativeLaunchTooLarge);
+  is_cooperative = true;
+}
+
+void Launch::enqueue_alone(Stream& stream) const {
   if (run_again(replay, stream)) return;
   for (bool is_retry = false;; is_retry = true)
     if (Attempt(*this, stream, stream.device.builds[function->id]).run(is_retry)) return;

@@ -210,6 +210,7 @@ std::string variant_options(const Variant& variant, const LaunchHistory& history
     options += macro("BLOCK_X", variant.block[0]) + macro("BLOCK_Y", variant.block[1]) +
                macro("BLOCK_Z", variant.block[2]);
   if (variant.workers) options += macro("WORKERS", variant.workers);
+  if (variant.is_cooperative) options += " -DCOCLPY_COOPERATIVE";
   if (variant.is_batched) options += " -DCOCLPY_BATCHED";
   if (variant.is_shared_in_scratch) options += " -DCOCLPY_SHARED_IN_SCRATCH";
   if (variant.declared_shared_bytes)

@@ -58,6 +58,7 @@ struct Variant {
   // NVIDIA takes null only as a buffer, and never both kinds for one argument of a kernel object.
   uint64_t null_arguments;
   bool has_raw_addresses;
+  bool is_cooperative = false;
 
   bool is_specialised() const { return is_distinct || constant_arguments; }
 };

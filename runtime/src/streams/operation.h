@@ -37,13 +37,20 @@ struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
   Launch(const void* kernel, const LaunchShape& shape, void** arguments);
   Launch(const void* kernel, const LaunchShape& shape, std::string_view packed_arguments);
   void enqueue(Stream& stream) const override;
+  // Leaves the kernels that it launches in the stream's queue of children.
+  void enqueue_alone(Stream& stream) const;
+  // Checks that all its blocks can run together, and binds us to that.
+  void make_cooperative(Device& device);
 
   std::shared_ptr<Function> function;
   LaunchShape shape;
   std::string parameters;
   AdoptedUse adopted;
+  bool is_cooperative = false;
   mutable Replay replay;
 };
+
+void enqueue_with_children(const Launch& parent, Stream& stream);
 
 // Slices of rows of bytes.
 struct Region {
@@ -125,6 +132,8 @@ void submit(Stream& stream, Kind operation) {
   else
     run(stream, operation);
 }
+
+void submit_configured(const cudaLaunchConfig_t& config, Launch launch);
 
 // Copies and fills each have a call that takes a stream, and a blocking one that takes none.
 using OptionalStream = std::optional<cudaStream_t>;

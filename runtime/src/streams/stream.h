@@ -95,7 +95,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   const uint64_t id;
   bool is_destroyed = false;
   bool has_reports = false;  // Its kernels may have printed since the last drain.
-  Workspace parameters, scratch;
+  Workspace parameters, scratch, children;
 
   std::shared_ptr<Capture> capture;
   std::vector<GraphNode*> captured_ends;  // What the next captured operation depends on.

@@ -25,6 +25,8 @@ def number_functions(module: Module, identity: str = "") -> None:
     numbers: dict[Function, int] = {}
 
     def number(function: Function) -> int:
+        if function.is_kernel:
+            return kernel_number(function.name)
         digest = hashlib.blake2b(
             repr((identity, function.name)).encode(), digest_size=_DIGEST_BYTES
         )
@@ -48,10 +50,16 @@ def number_functions(module: Module, identity: str = "") -> None:
         for instruction in function.instructions():
             replace_in(instruction.operands)
     module.numbered.update(
-        (value, function)
-        for function, value in numbers.items()
-        if function.blocks and not function.is_kernel
+        (value, function) for function, value in numbers.items() if function.blocks
     )
+
+
+def kernel_number(symbol: str) -> int:
+    """The low 48 bits of its FNV-1a hash, by which the runtime finds a kernel's child."""
+    digest = 0xCBF29CE484222325
+    for byte in symbol.encode():
+        digest = (digest ^ byte) * 0x100000001B3 % 2**48
+    return digest
 
 
 def _write_address(variable: Global, offset: int, address: int) -> None:

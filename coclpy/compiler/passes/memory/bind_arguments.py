@@ -12,7 +12,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from coclpy.bundle.manifest import ArgumentKind, Parameter
-from coclpy.compiler.intrinsics.pointers import HEAP
+from coclpy.compiler.intrinsics.pointers import CHILDREN, GRID, HEAP
 from coclpy.compiler.intrinsics.reports import REPORT_BUFFER
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.edit import insert_at_entry
@@ -36,7 +36,12 @@ PARAMETER_BYTES = 32764
 TABLE_BYTES = 32 * 1024
 TABLE_COUNT = 6
 
-_BUFFERS = {REPORT_BUFFER: ArgumentKind.REPORT, HEAP: ArgumentKind.HEAP}
+_BUFFERS = {
+    REPORT_BUFFER: ArgumentKind.REPORT,
+    HEAP: ArgumentKind.HEAP,
+    GRID: ArgumentKind.GRID,
+    CHILDREN: ArgumentKind.CHILDREN,
+}
 
 Users = dict[Value, list[Instruction]]
 

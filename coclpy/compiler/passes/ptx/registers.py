@@ -11,6 +11,7 @@ from coclpy.compiler.ir.nodes import Block, Cell, Function, Instruction, Value, 
 from coclpy.compiler.ir.types import I1, I64, VOID
 from coclpy.compiler.passes.ptx.kinds import KINDS, reinterpret
 from coclpy.compiler.passes.ptx.syntax import Declaration, PtxError
+from coclpy.support.errors import Location
 
 MAX_REGISTERS = 10_000
 _TICKS_PER_READING = 1024
@@ -22,6 +23,10 @@ class Registers:
 
     scopes: list[dict[str, Value]] = field(default_factory=lambda: [{}])
     carry: Cell = field(default_factory=lambda: Cell(I1, name="carry"))
+    # By the depth of their scopes.
+    labels: dict[tuple[int, str], Block] = field(default_factory=dict)
+    awaited_labels: dict[str, tuple[Block, Location | None]] = field(default_factory=dict)
+    jumps_between_statements: bool = False
     _ticks: Cell = field(default_factory=lambda: Cell(I64, name="ticks"))
     # What each cell was last given and where, which keeps pointers and constants recognisable.
     _latest: dict[Value, tuple[Block, Value]] = field(default_factory=dict)
@@ -37,6 +42,20 @@ class Registers:
                 cell = Cell(KINDS[suffixes[1]].type, name=re.sub(r"\W", "", name))
                 self.scopes[-1][name] = cell
                 self.write(builder, cell, constant(cell.type, 0))
+
+    def close_scope(self) -> None:
+        self.scopes.pop()
+        self.labels = {key: it for key, it in self.labels.items() if key[0] <= len(self.scopes)}
+
+    def label(self, builder: Builder, name: str) -> Block:
+        """Where a branch leads whose label is in another statement, earlier or later."""
+        self.jumps_between_statements = True
+        for depth in range(len(self.scopes), 0, -1):
+            if block := self.labels.get((depth, name)):
+                return block
+        if name not in self.awaited_labels:
+            self.awaited_labels[name] = builder.new_block(name), builder.location
+        return self.awaited_labels[name][0]
 
     def find(self, name: str) -> Value | None:
         return next((scope[name] for scope in reversed(self.scopes) if name in scope), None)

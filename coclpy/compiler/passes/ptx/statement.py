@@ -13,6 +13,7 @@ from coclpy.compiler.passes.ptx.kinds import reinterpret
 from coclpy.compiler.passes.ptx.opcodes import find_opcode
 from coclpy.compiler.passes.ptx.operation import Operation
 from coclpy.compiler.passes.ptx.registers import Registers, promote_cells
+from coclpy.compiler.passes.ptx.skipped_values import compute_skipped_values
 from coclpy.compiler.passes.ptx.syntax import (
     Brace,
     Command,
@@ -29,6 +30,7 @@ from coclpy.support.errors import UnsupportedError
 _PLACEHOLDER = re.compile(r"\$(?:([0-9]{1,4})|\{([0-9]{1,4})(?::\w+)?\}|(\$)|\{:uid\})")
 _IMMEDIATE = ("n", "i")
 MAX_NESTING = 100
+_ADVICE = "write it in CUDA C++, or with the PTX that docs/supported.md lists"
 
 _Scope = tuple[int, ...]
 
@@ -47,8 +49,9 @@ def lower_statements(
         try:
             outputs = _lower_statement(builder, asm, registers)
         except PtxError as error:
-            advice = "write it in CUDA C++, or with the PTX that docs/supported.md lists"
-            raise UnsupportedError(f"{error} in inline PTX", advice, instruction.location) from None
+            raise UnsupportedError(
+                f"{error} in inline PTX", _ADVICE, instruction.location
+            ) from None
         if isinstance(asm.type, Struct):
             return builder.emit("buildvector", asm.type, *outputs)
         return outputs[0] if outputs else instruction
@@ -56,8 +59,12 @@ def lower_statements(
     # Flow order puts a declaration before the later statements that use it.
     remove_unreachable_blocks(function)
     rewrite(function, lower)
+    for name, (_, location) in registers.awaited_labels.items():
+        raise UnsupportedError(f"a branch to {name}, which is no label,", _ADVICE, location)
     remove_unreachable_blocks(function)
     promote_cells(function)
+    if registers.jumps_between_statements:
+        compute_skipped_values(function)
 
 
 def _lower_statement(builder: Builder, asm: Instruction, registers: Registers) -> list[Value]:
@@ -139,7 +146,9 @@ def _run(builder: Builder, statements: Sequence[Statement], registers: Registers
         if isinstance(statement, Label):
             if (scope, statement.name) in labels:
                 raise PtxError(f"a second label {statement.name}")
-            labels[scope, statement.name] = builder.new_block(statement.name)
+            awaited = None if scope else registers.awaited_labels.pop(statement.name, None)
+            block = awaited[0] if awaited else builder.new_block(statement.name)
+            labels[scope, statement.name] = block
     for scope, statement in _with_scopes(statements):
         match statement:
             case Brace(opens=True):
@@ -147,23 +156,25 @@ def _run(builder: Builder, statements: Sequence[Statement], registers: Registers
             case Brace():
                 if len(registers.scopes) == 1:
                     raise PtxError("a } that closes nothing")
-                registers.scopes.pop()
+                registers.close_scope()
             case Declaration():
                 registers.declare(builder, statement)
             case Label():
                 builder.jump(labels[scope, statement.name])
                 builder.block = labels[scope, statement.name]
+                registers.labels[len(registers.scopes), statement.name] = builder.block
             case Command(words=("bra",) | ("bra", "uni"), operands=(Name() as target,)):
-                _branch(Operation(builder, registers, statement), _find(labels, scope, target.text))
+                block = _find(labels, scope, target.text) or registers.label(builder, target.text)
+                _branch(Operation(builder, registers, statement), block)
             case Command():
                 _execute(Operation(builder, registers, statement))
 
 
-def _find(labels: dict[tuple[_Scope, str], Block], scope: _Scope, name: str) -> Block:
+def _find(labels: dict[tuple[_Scope, str], Block], scope: _Scope, name: str) -> Block | None:
     for depth in range(len(scope), -1, -1):
         if (scope[:depth], name) in labels:
             return labels[scope[:depth], name]
-    raise PtxError(f"a branch to {name}, which is not in the same asm statement")
+    return None
 
 
 def _branch(op: Operation, target: Block) -> None:

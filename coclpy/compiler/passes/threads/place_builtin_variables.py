@@ -1,4 +1,4 @@
-"""Gives each thread its own `threadIdx`, `blockIdx`, `blockDim` and `gridDim`.
+"""Gives each thread its own `threadIdx`, `blockIdx`, `blockDim`, `gridDim` and last error.
 
 A load of a known member reads the special register. Any other use gets a private copy. Needs calls
 inlined and block moves expanded.
@@ -6,14 +6,26 @@ inlined and block moves expanded.
 
 from __future__ import annotations
 
+from coclpy.compiler.intrinsics.pointers import LAST_ERROR
 from coclpy.compiler.intrinsics.threads import BUILTIN_VARIABLES
 from coclpy.compiler.ir.builder import Builder, rewrite
-from coclpy.compiler.ir.nodes import Block, Constant, Function, Global, Instruction, Module, Value
+from coclpy.compiler.ir.edit import insert_at_entry
+from coclpy.compiler.ir.nodes import (
+    Block,
+    Constant,
+    Function,
+    Global,
+    Instruction,
+    Module,
+    Value,
+    constant,
+)
 from coclpy.compiler.ir.types import I32, I64, PTR, Int
 from coclpy.compiler.passes.control.remove_dead_code import remove_dead_code
 
 
 def place_builtin_variables(function: Function, module: Module) -> None:
+    _place_last_error(function)
     found = (module.globals.get(name) for name in BUILTIN_VARIABLES)
     variables = [each for each in found if each and not each.is_defined]
     if not variables:
@@ -33,6 +45,16 @@ def place_builtin_variables(function: Function, module: Module) -> None:
     remove_dead_code(function, module)
     users = function.users()
     function.replace_uses({each: _copy(function, each) for each in variables if each in users})
+
+
+def _place_last_error(function: Function) -> None:
+    calls = [it for it in function.instructions() if it.op == "call" and it.detail == LAST_ERROR]
+    if calls:
+        builder = Builder(function, Block(), function.location)
+        error = builder.append(Instruction(PTR, "alloca", [], size=4, align=4, name="last_error"))
+        builder.store(error, constant(I32, 0))
+        insert_at_entry(function, builder.block)
+        function.replace_uses(dict.fromkeys(calls, error))
 
 
 def _base_and_offset(pointer: Value) -> tuple[Value, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from coclpy.compiler.intrinsics.barriers import NAMED_BARRIER
 from coclpy.compiler.intrinsics.reports import TRAP
 from coclpy.compiler.intrinsics.threads import BARRIER, BARRIER_COUNT
 from coclpy.compiler.ir.control import choose
@@ -17,21 +18,26 @@ _EXPECTED_OFFSET = 4
 _MBARRIER = f"{SHARED} cta acquire release relaxed"
 
 
-def _whole_block(op: Operation, operands: int) -> None:
-    if len(op.operands) != operands:
-        raise op.error("with a count of threads")
+def _named_barrier(op: Operation, first: int, vote: Value) -> Value:
+    name, count = (op.word(first) & 15).value, op.word(first + 1).value
+    waits = constant(I32, not op.has("arrive"))
+    return op.builder.call(NAMED_BARRIER, I32, name, count, vote, waits)
 
 
 def _barrier(op: Operation) -> None:
-    _whole_block(op, 1)
-    op.builder.call(BARRIER, VOID)
+    if len(op.operands) == 1:
+        op.builder.call(BARRIER, VOID)
+    else:
+        _named_barrier(op, 0, constant(I32, 0))
 
 
 def _reducing_barrier(op: Operation) -> None:
-    _whole_block(op, 3)
-    reduction, vote = op.pick("popc and or"), op.predicate(2)
-    counted = (~vote if reduction == "and" else vote).resized(32)
-    count = Term(op.builder, op.builder.call(BARRIER_COUNT, I32, counted.value))
+    reduction, vote = op.pick("popc and or"), op.predicate(len(op.operands) - 1)
+    counted = (~vote if reduction == "and" else vote).resized(32).value
+    if len(op.operands) == 3:
+        count = Term(op.builder, op.builder.call(BARRIER_COUNT, I32, counted))
+    else:
+        count = Term(op.builder, _named_barrier(op, 1, counted))
     relation = "eq" if reduction == "and" else "ne"
     op.write(0, count if reduction == "popc" else count.compare(relation, 0))
 
@@ -102,8 +108,9 @@ def _pending(op: Operation) -> None:
 
 ROWS = (
     *(
-        Opcode(f"{name}.sync", "", "cta aligned", (1, 2), _barrier, is_pure=False)
+        Opcode(f"{name}.{action}", "", "cta aligned", operands, _barrier, is_pure=False)
         for name in ("bar", "barrier")
+        for action, operands in (("sync", (1, 2)), ("arrive", (2,)))
     ),
     *(
         Opcode(
