@@ -18,6 +18,7 @@ COMMANDS = {
     "compile": "translate a CUDA source to OpenCL C",
     "run": "build a CUDA program, or find it in the cache, and run it",
     "build": "stand in for nvcc (also installed as coclpy-nvcc)",
+    "exec": "start a program that uses CUDA's libraries, on ours",
     "devices": "list the OpenCL devices and what each offers",
     "selftest": "run the conformance programs on a device",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -96,6 +97,7 @@ def installed_paths() -> dict[str, str]:
     zig = package_dir("ziglang")
     return {
         "coclpy_embedded_driver": embedded_driver(),
+        "coclpy_embedded_python": sys.executable,
         "coclpy_embedded_zig": str(zig / "zig") if zig else "",
     }
 

@@ -1,7 +1,8 @@
-"""The runtime as shared libraries: libcoclpy.so, and libcudart and libcuda as names over it."""
+"""The runtime as shared libraries: libcoclpy.so, and CUDA's libraries as names over it."""
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,19 +15,25 @@ from coclpy.native.host_compiler import find_host_compiler, write_objects
 from coclpy.support import cache, processes
 from coclpy.support.cache import Entry
 from coclpy.support.files import scratch_dir, write_output
-from coclpy.support.resources import RUNTIME_DIR
+from coclpy.support.resources import INCLUDE_DIR, RUNTIME_DIR
 
-CUDART, CUDA_DRIVER = f"libcudart.so.{TOOLKIT_VERSION[0]}", "libcuda.so.1"
+_MAJOR = TOOLKIT_VERSION[0]
+CUDART, CUDA_DRIVER = f"libcudart.so.{_MAJOR}", "libcuda.so.1"
+# Each library that is only names over the core, and the calls that it has.
+NAMES_OVER_CORE = {
+    CUDART: r"cuda|__cuda|coclpy|nvtx",
+    CUDA_DRIVER: r"cu[A-Z]",
+    f"libnvrtc.so.{_MAJOR}": "nvrtc",
+    f"libnvJitLink.so.{_MAJOR}": "nvJitLink",
+    "libnvvm.so.4": "nvvm",
+    "libnvidia-ml.so.1": "nvml",
+}
+# Ours have a second version, because objects of release 0.1.0 lay out their parameters differently.
+RELAID_CALLS = ("cudaGetDeviceProperties", "cudaGraphAddMemAllocNode")
 
 _CORE = "libcoclpy.so"
 _PREBUILT = archive.PREBUILT.with_name(_CORE)
-_EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nvtx*; nvml*; local: *; };"
-_DRIVER_CALL = re.compile(r"cu[A-Z]")
-_SECOND_VERSIONS = re.compile(
-    r"cu(Mem(cpy(\wto\w|[23]D)(Async)?|setD\d+|Alloc(Host|Pitch)?|Free|GetInfo|GetAddressRange"
-    r"|Host(GetDevicePointer|Register))|Ctx(Create|Destroy|P(op|ush)Current)|(Event|Stream)Destroy"
-    r"|Device(TotalMem|PrimaryCtx(Release|Reset|SetFlags))|ModuleGetGlobal)"
-)
+_EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nv*; local: *; };"
 _JUMP = {"x86_64": "jmp {}@PLT", "aarch64": "b {}"}
 
 
@@ -53,16 +60,16 @@ def core_library() -> Path:
 
 
 def cuda_library(name: str) -> Path:
-    """`CUDART` or `CUDA_DRIVER`, in the toolkit's lib64. Each call jumps to its twin in the core.
+    """One of `NAMES_OVER_CORE`, in the toolkit's lib64. Each call jumps to its twin in the core.
 
-    The two differ in their symbols' versions. This library also tells the core where coclpy is.
+    The twins differ in their versions. This library also tells the core where coclpy is.
     """
     core, paths = core_library(), archive.installed_paths()
 
     def make() -> Entry:
         listing = processes.run(["nm", "-D", "--defined-only", str(core)]).check("nm").output
         calls = re.findall(r" [TW] (\w+)", listing.decode())
-        own = [call for call in calls if bool(_DRIVER_CALL.match(call)) == (name == CUDA_DRIVER)]
+        own = [call for call in calls if re.match(NAMES_OVER_CORE[name], call)]
         names = {spelling: call for call in own for spelling in _spellings(call)}
         lines = [f"asm({c_string(_jump(*pair))});" for pair in names.items()]
         lines += [f"extern const char *{symbol};" for symbol in paths]
@@ -77,10 +84,35 @@ def cuda_library(name: str) -> Path:
     return cache.kept_file(cache.build_dir() / "lib64" / name, key, make)
 
 
+def math_library(name: str, archives: Sequence[Path]) -> Path:
+    """A library such as libcublas.so.12, in lib64: all of the first archive, and what it needs."""
+    cudart = cuda_library(CUDART)
+
+    def make() -> Entry:
+        whole = ["-Wl,--whole-archive", str(archives[0]), "-Wl,--no-whole-archive"]
+        flags = [*whole, *map(str, archives[1:]), str(cudart), "-Wl,-rpath,$ORIGIN"]
+        exports = f"{name} {{ global: {name[len('lib') : name.index('.')].removesuffix('Lt')}*; local: *; }};"
+        return Entry(
+            _link([find_host_compiler()], name, "", exports, [*flags, *archive.SYSTEM_LIBRARIES])
+        )
+
+    return cache.kept_file(cudart.with_name(name), cache.stamp([*archives, __file__]), make)
+
+
 def _spellings(call: str) -> list[str]:
-    """Programs built with NVIDIA's headers ask for the second version of some calls."""
+    """Programs built with NVIDIA's headers ask for some calls by other names."""
     name, separator, suffix = call.partition("_")
-    return [call, f"{name}_v2{separator}{suffix}"] if _SECOND_VERSIONS.fullmatch(name) else [call]
+    if name in RELAID_CALLS:
+        return [call, name]
+    if name.startswith("nvJitLink"):
+        return [call, *(f"__{name}_{_MAJOR}_{minor}" for minor in range(TOOLKIT_VERSION[1] + 1))]
+    return [call, f"{name}_v2{separator}{suffix}"] if name in _second_versions() else [call]
+
+
+@functools.cache
+def _second_versions() -> set[str]:
+    rows = "".join(file.read_text() for file in (INCLUDE_DIR / "coclpy").glob("*driver_calls.h"))
+    return {"cudaStreamGetCaptureInfo", *re.findall(r"_SECOND\((\w+),", rows)}
 
 
 def _jump(name: str, call: str) -> str:

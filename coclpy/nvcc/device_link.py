@@ -19,7 +19,7 @@ from coclpy.support.cache import Entry
 from coclpy.support.errors import CoclpyError
 
 # Raise it when the IR of our headers changes its meaning, which it may with any release.
-_FORMAT = 2
+RELOCATABLE_FORMAT = 2
 _MODULE = re.compile(rb"\0coclpy relocatable module (\d{1,9}) ([0-9a-f]+) (\d{1,18})\n")
 _LINKED = re.compile(rb"\0coclpy linked modules ([0-9a-f ]*)\n")
 _REGISTER = re.compile(rb"__cudaRegisterLinkedBinary__nv_([0-9a-f]+)\0")
@@ -53,7 +53,9 @@ def embed_module(host_object: bytes, module: str) -> bytes:
         name = name[: len(found[1])]
         host_object = host_object.replace(b"__nv_" + found[1], b"__nv_" + name.encode())
     packed = zlib.compress(module.encode(), 1)
-    record = f"\0coclpy relocatable module {_FORMAT} {name} {len(packed)}\n".encode() + packed
+    record = (
+        f"\0coclpy relocatable module {RELOCATABLE_FORMAT} {name} {len(packed)}\n".encode() + packed
+    )
     return replace_section(host_object, "__nv_relfatbin", record)
 
 
@@ -80,7 +82,7 @@ def link_modules(modules: Mapping[str, str], request: Request) -> Entry:
 
 
 def _unpack(path: str, header: re.Match[bytes]) -> str:
-    if int(header[1]) != _FORMAT:
+    if int(header[1]) != RELOCATABLE_FORMAT:
         raise CoclpyError(f"{path} was compiled by another release of coclpy; compile it again")
     try:
         return zlib.decompress(header.string[header.end() :][: int(header[3])]).decode()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from coclpy.support.errors import CoclpyError
@@ -18,6 +17,8 @@ _LIBRARY_DIR = RUNTIME_DIR / "libraries"
 # Each library that we provide, and the others that it calls.
 PROVIDED = {"cublas": (), "cublasLt": ("cublas",), "curand": (), "cudnn": ("cublas",)}
 
+SHARED_VERSIONS = {"cublas": 12, "cublasLt": 12, "curand": 10, "cudnn": 9}
+
 # The libraries that we lack, by the start of their link names and of their headers' names.
 _LACKING = {
     "cublasXt": "cuBLASXt",
@@ -28,7 +29,6 @@ _LACKING = {
     "npp": "NPP",
     "nvjpeg": "nvJPEG",
     "cutensor": "cuTENSOR",
-    "nvrtc": "NVRTC",
 }
 
 # Header-only libraries: their include folders within site-packages.
@@ -68,13 +68,14 @@ def home_of(name: str) -> str:
     return name if (_LIBRARY_DIR / name).is_dir() else PROVIDED[name][0]
 
 
-def sources(names: Iterable[str]) -> list[Path]:
-    """The sources of the provided libraries among `names`, and of those that they call."""
-    wanted = {_base_name(name) for name in names if is_provided(name)}
-    wanted.update(*(PROVIDED[name] for name in tuple(wanted)))
-    return [
-        source for name in sorted(wanted) for source in sorted(_LIBRARY_DIR.glob(f"{name}/*.cu"))
-    ]
+def sources(name: str) -> list[Path]:
+    """The sources that define the calls of a provided library."""
+    return sorted(_LIBRARY_DIR.glob(f"{home_of(name)}/*.cu"))
+
+
+def with_callees(name: str) -> list[str]:
+    """The homes of a provided library and of those that it calls."""
+    return list(dict.fromkeys(map(home_of, (name, *PROVIDED[_base_name(name)]))))
 
 
 def _explain_lack(name: str) -> str | None:

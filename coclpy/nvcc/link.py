@@ -60,7 +60,7 @@ def relocatable_modules(request: Request, objects: Sequence[Entry]) -> dict[str,
 def library_archive(name: str) -> Path:
     """One of the CUDA libraries that we provide, such as cuBLAS, built on first use."""
     name = libraries.home_of(name)
-    request = parse_command_line([*libraries.BUILD_FLAGS, *map(str, libraries.sources([name]))])
+    request = parse_command_line([*libraries.BUILD_FLAGS, *map(str, libraries.sources(name))])
     return archive.kept_archive(
         f"coclpy-{name}",
         cache.compiler_fingerprint(),
@@ -103,7 +103,7 @@ def _library_flags(request: Request) -> list[str]:
         return [*flags, "-nostdlib"]
     for name in request.libraries:
         if libraries.is_provided(name):
-            flags.append(str(library_archive(name)))
+            flags += map(str, map(library_archive, libraries.with_callees(name)))
         elif name not in RUNTIME_NAMES:
             flags.append(f"-l{name}")
     if request.cudart != "none" or set(RUNTIME_NAMES).intersection(request.libraries):
@@ -119,13 +119,16 @@ def _shared_runtime_flags() -> list[str]:
     cudart = shared.cuda_library(shared.CUDART)
     if cache.lasting_build_dir() is None:
         raise CoclpyError("-cudart shared needs a cache folder; set COCLPY_CACHE_DIR to one")
-    driver = str(shared.cuda_library(shared.CUDA_DRIVER))
-    if_used = ["-Wl,--push-state,--as-needed", driver, "-Wl,--pop-state"]
-    return [str(cudart), *if_used, "-Xlinker", f"-rpath={cudart.parent}"]
+    others = [str(shared.cuda_library(name)) for name in shared.NAMES_OVER_CORE]
+    if_used = ["-Wl,--push-state,--as-needed", *others, "-Wl,--pop-state"]
+    old_layouts = [f"-Wl,--wrap={name}" for name in shared.RELAID_CALLS]
+    return [str(cudart), *if_used, *old_layouts, "-Xlinker", f"-rpath={cudart.parent}"]
 
 
 def _name_sources(messages: str, files: Sequence[str], request: Request) -> str:
     """The linker's messages, with each temporary object called by its source."""
     for file, source in zip(files, request.inputs, strict=True):
         messages = messages.replace(file, source.path)
+    if re.search(rf"undefined .*({'|'.join(shared.RELAID_CALLS)})\b", messages):
+        messages += "an object was compiled by an earlier release of coclpy; compile it again\n"
     return messages

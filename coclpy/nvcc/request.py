@@ -12,6 +12,7 @@ from coclpy.compiler.frontend.options import CompileOptions
 RUNTIME_NAMES = (
     *("cudart", "cudart_static", "cudadevrt", "cuda"),
     *("culibos", "nvToolsExt", "nvidia-ml"),
+    *("nvrtc", "nvrtc_static", "nvrtc-builtins_static", "nvJitLink", "nvJitLink_static", "nvvm"),
 )
 """Link names of CUDA's that the runtime stands for."""
 

@@ -21,6 +21,7 @@ from coclpy.support.resources import INCLUDE_DIR
 
 _CONTRACT = sorted(Path(coclpy.__file__).with_name("bundle").glob("*.py"))
 _TARGET = f"targets/{'sbsa' if MACHINE == 'aarch64' else MACHINE}-linux"
+LIBDEVICE_STAND_IN = "; Our libNVVM defines the functions of libdevice that a module calls.\n"
 
 
 def toolkit_dir() -> Path:
@@ -30,9 +31,9 @@ def toolkit_dir() -> Path:
         raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
     for folder in ("bin", "lib64", "nvvm/libdevice", _TARGET):
         (root / folder).mkdir(parents=True, exist_ok=True)
-    for folder in (root, root / _TARGET):
+    for folder in (root, root / _TARGET, root / "nvvm"):
         _link(folder / "include", INCLUDE_DIR)
-    for folder in (root / _TARGET / "lib", root / "lib64" / "stubs"):
+    for folder in (root / _TARGET / "lib", root / "lib64" / "stubs", root / "nvvm" / "lib64"):
         _link(folder, root / "lib64")
     launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
     _update(root / "bin" / "nvcc", launcher, executable=True)
@@ -40,7 +41,8 @@ def toolkit_dir() -> Path:
     _update(root / "version.txt", f"CUDA Version {version}\n")
     parts = {part: {"version": version} for part in ("cuda", "cuda_nvcc")}
     _update(root / "version.json", json.dumps(parts, indent=2) + "\n")
-    for name in (shared.CUDART, shared.CUDA_DRIVER):
+    _update(root / "nvvm/libdevice/libdevice.10.bc", LIBDEVICE_STAND_IN)
+    for name in shared.NAMES_OVER_CORE:
         shared.cuda_library(name)
     runtime = archive.runtime_archives()
     for name in RUNTIME_NAMES:
@@ -75,16 +77,25 @@ def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
     that kernels are stored and launched.
     """
     home = libraries.home_of(name)
-    sources = [file for path in libraries.sources([home]) for file in sorted(path.parent.iterdir())]
+    sources = [file for path in libraries.sources(home) for file in sorted(path.parent.iterdir())]
     release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
 
     def make() -> cache.Entry:
         print(f"coclpy: building {home}, once for this installation", file=sys.stderr)
         return cache.Entry(library_archive(home).read_bytes())
 
-    archive = cache.kept_file(root / f"libcoclpy-toolkit-{home}.a", release, make)
+    archive = cache.kept_file(_archive_path(root, home), release, make)
+    archives = [
+        archive,
+        *(_archive_path(root, it) for it in libraries.PROVIDED[name] if it != home),
+    ]
     for spelling in (name, f"{name}_static"):
-        _write_scripts(root, spelling, [archive, *runtime])
+        _write_scripts(root, spelling, [*archives, *runtime])
+    shared.math_library(f"lib{name}.so.{libraries.SHARED_VERSIONS[name]}", archives)
+
+
+def _archive_path(root: Path, name: str) -> Path:
+    return root / f"libcoclpy-toolkit-{name}.a"
 
 
 def _write_scripts(root: Path, name: str, archives: list[Path]) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from coclpy.compiler.frontend.sources import Source
+from coclpy.rtc.programs import split_option
 
 _DEVICE_BY_DEFAULT = ("-default-device", "--device-as-default-execution-space")
 _DEVICE_PRAGMA = b"#pragma clang force_cuda_host_device begin\n#line 1\n"
@@ -16,16 +17,10 @@ _TYPEDEF = re.compile(
 
 def apply_options(source: Source, options: Sequence[str]) -> tuple[Source, list[str]]:
     """Gives the source with NVRTC's own options applied, and the rest as nvcc's words."""
-    words = [word for option in options for word in _split(option)]
+    words = [word for option in options for word in split_option(option)]
     if any(word in _DEVICE_BY_DEFAULT for word in words):
         source = source._replace(text=_DEVICE_PRAGMA + source.text)
     return source, [word for word in words if word not in _DEVICE_BY_DEFAULT]
-
-
-def _split(option: str) -> list[str]:
-    """An option and its value may come as one string, as in `-D N=4`."""
-    spaced = re.fullmatch(r"\s*(-[DIU]|--[-\w]+)\s+(.*)", option, re.DOTALL)
-    return list(spaced.groups()) if spaced else [option]
 
 
 def with_own_typedefs(source: Source) -> Source:

@@ -80,7 +80,7 @@ __COCLPY_DEVICE void* cudaGetParameterBuffer(size_t, size_t size) {
 __COCLPY_DEVICE cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid, dim3 block,
                                              unsigned sharedBytes = 0, cudaStream_t stream = 0) {
   const size_t threads = (size_t)block.x * block.y * block.z;
-  if (threads - 1 >= 1024 || block.z > 64 || grid.x - 1 >= INT_MAX || grid.y - 1 >= 65535 ||
+  if (threads - 1 >= 1024 || block.z > 64 || grid.x - 1 >= __INT_MAX__ || grid.y - 1 >= 65535 ||
       grid.z - 1 >= 65535)
     return __coclpy::fail(cudaErrorInvalidConfiguration);
   CoclpyChild* child = parameters ? (CoclpyChild*)parameters - 1 : __coclpy::new_child(0);
@@ -136,6 +136,10 @@ __COCLPY_DEVICE cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr at
   if (device != queue->device) return __coclpy::fail(cudaErrorInvalidDevice);
   if (attribute >= cudaDevAttrMax) return __coclpy::fail(cudaErrorInvalidValue);
   return *value = queue->attributes[attribute], cudaSuccess;
+}
+
+__COCLPY_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *(unsigned*)handle = value;
 }
 
 }  // extern "C"

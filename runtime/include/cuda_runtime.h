@@ -2,6 +2,9 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#ifdef __CUDACC_RTC__
+#include "coclpy/freestanding.h"
+#endif
 #include "host_defines.h"
 #include "vector_functions.h"
 #include "vector_types.h"

@@ -10,6 +10,11 @@
 #define CUDART_VERSION 12090
 #define COCLPY_NVCC_BUILD 86
 
+/* Objects of release 0.1.0 lay out what these two take differently, and so must not link. */
+#define cudaGetDeviceProperties cudaGetDeviceProperties_v2
+#define cudaGraphAddMemAllocNode cudaGraphAddMemAllocNode_v2
+#define cudaStreamGetCaptureInfo_v2 cudaStreamGetCaptureInfo
+
 /* Errors and versions */
 COCLPY_API cudaError_t cudaGetLastError(void);
 COCLPY_API cudaError_t cudaPeekAtLastError(void);
@@ -17,8 +22,14 @@ COCLPY_API const char* cudaGetErrorName(cudaError_t error);
 COCLPY_API const char* cudaGetErrorString(cudaError_t error);
 COCLPY_API cudaError_t cudaDriverGetVersion(int* version);
 COCLPY_API cudaError_t cudaRuntimeGetVersion(int* version);
+COCLPY_API cudaError_t cudaGetDriverEntryPoint(const char* name, void** function,
+    unsigned long long flags, enum cudaDriverEntryPointQueryResult* status COCLPY_DEFAULT(0));
+COCLPY_API cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function,
+    unsigned version, unsigned long long flags,
+    enum cudaDriverEntryPointQueryResult* status COCLPY_DEFAULT(0));
 
 /* Devices */
+COCLPY_API cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text);
 COCLPY_API cudaError_t cudaGetDeviceCount(int* count);
 COCLPY_API cudaError_t cudaGetDevice(int* device);
 COCLPY_API cudaError_t cudaSetDevice(int device);
@@ -92,6 +103,10 @@ COCLPY_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemP
                                                void* value);
 COCLPY_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
                                                void* value);
+COCLPY_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+                                            const struct cudaMemAccessDesc* access, size_t count);
+COCLPY_API cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                            struct cudaMemLocation* location);
 
 /* Copies and fills */
 COCLPY_API cudaError_t cudaMemcpy(void* to, const void* from, size_t size,
@@ -153,6 +168,7 @@ COCLPY_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t even
                                            unsigned flags COCLPY_DEFAULT(0));
 COCLPY_API cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags);
 COCLPY_API cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
+COCLPY_API cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device);
 COCLPY_API cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id);
 COCLPY_API cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                               const cudaStreamAttrValue* value);
@@ -197,6 +213,8 @@ COCLPY_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int* blocks, const void* kernel, int blockSize, size_t sharedBytes, unsigned flags);
 COCLPY_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(
     size_t* sharedBytes, const void* kernel, int blocks, int blockSize);
+COCLPY_API cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
+                                                      const cudaLaunchConfig_t* config);
 /* Behind the cudaOccupancyMaxPotentialBlockSize templates. */
 COCLPY_API cudaError_t coclpyBestBlockSize(int* minGridSize, int* blockSize, const void* kernel,
                                            size_t (*sharedBytes)(void* context, int blockSize),
@@ -218,119 +236,17 @@ COCLPY_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
 COCLPY_API cudaError_t cudaThreadGetLimit(size_t* value, enum cudaLimit limit);
 COCLPY_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
 
-/* Left out. CUDA's names are declared so that using one gives the reason. */
-#define COCLPY_NO_IPC COCLPY_MISSING("sharing device memory between processes; send copies instead")
+/* Sharing memory between processes: these return cudaErrorNotSupported. */
 typedef struct cudaIpcMemHandle_st {
   char reserved[64];
 } cudaIpcMemHandle_t, cudaIpcEventHandle_t;
 #define cudaIpcMemLazyEnablePeerAccess 0x01
-COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
-COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned);
-COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcCloseMemHandle(void*);
-COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t);
-COCLPY_API COCLPY_NO_IPC cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t);
+COCLPY_API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
+COCLPY_API cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned);
+COCLPY_API cudaError_t cudaIpcCloseMemHandle(void*);
+COCLPY_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t);
+COCLPY_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t);
 
-/* Stream capture */
-COCLPY_API cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
-COCLPY_API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
-COCLPY_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
-                                             enum cudaStreamCaptureStatus* status);
-COCLPY_API cudaError_t cudaStreamGetCaptureInfo(
-    cudaStream_t stream, enum cudaStreamCaptureStatus* status,
-    unsigned long long* id COCLPY_DEFAULT(0), cudaGraph_t* graph COCLPY_DEFAULT(0),
-    const cudaGraphNode_t** dependencies COCLPY_DEFAULT(0), size_t* count COCLPY_DEFAULT(0));
-COCLPY_API cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream,
-                                                           cudaGraphNode_t* dependencies,
-                                                           size_t count,
-                                                           unsigned flags COCLPY_DEFAULT(0));
-COCLPY_API cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode* mode);
-
-/* Graphs */
-COCLPY_API cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
-COCLPY_API cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph);
-COCLPY_API cudaError_t cudaGraphDestroy(cudaGraph_t graph);
-COCLPY_API cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                              const cudaGraphNode_t* dependencies, size_t count,
-                                              const struct cudaKernelNodeParams* launch);
-COCLPY_API cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                              const cudaGraphNode_t* dependencies, size_t count,
-                                              const struct cudaMemcpy3DParms* copy);
-COCLPY_API cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph,
-                                                const cudaGraphNode_t* dependencies, size_t count,
-                                                void* to, const void* from, size_t size,
-                                                enum cudaMemcpyKind kind);
-COCLPY_API cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                              const cudaGraphNode_t* dependencies, size_t count,
-                                              const struct cudaMemsetParams* fill);
-COCLPY_API cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                            const cudaGraphNode_t* dependencies, size_t count,
-                                            const struct cudaHostNodeParams* call);
-COCLPY_API cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                             const cudaGraphNode_t* dependencies, size_t count);
-COCLPY_API cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                                  const cudaGraphNode_t* dependencies, size_t count,
-                                                  cudaGraph_t child);
-COCLPY_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                                   const cudaGraphNode_t* dependencies,
-                                                   size_t count, cudaEvent_t event);
-COCLPY_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                                 const cudaGraphNode_t* dependencies, size_t count,
-                                                 cudaEvent_t event);
-COCLPY_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                                const cudaGraphNode_t* dependencies, size_t count,
-                                                struct cudaMemAllocNodeParams* allocation);
-COCLPY_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                               const cudaGraphNode_t* dependencies, size_t count,
-                                               void* pointer);
-COCLPY_API cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                                const cudaGraphNode_t* to, size_t count);
-COCLPY_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
-                                                   const cudaGraphNode_t* to, size_t count);
-COCLPY_API cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
-COCLPY_API cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count);
-COCLPY_API cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes,
-                                             size_t* count);
-COCLPY_API cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from,
-                                         cudaGraphNode_t* to, size_t* count);
-COCLPY_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
-                                                    size_t* count);
-COCLPY_API cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
-                                                      size_t* count);
-COCLPY_API cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType* type);
-COCLPY_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* found, cudaGraphNode_t node,
-                                                cudaGraph_t clone);
-COCLPY_API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
-                                                    struct cudaKernelNodeParams* launch);
-COCLPY_API cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
-                                                    const struct cudaKernelNodeParams* launch);
-COCLPY_API cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
-                                                    const struct cudaMemcpy3DParms* copy);
-COCLPY_API cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
-                                                    const struct cudaMemsetParams* fill);
-COCLPY_API cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
-                                                  const struct cudaHostNodeParams* call);
-COCLPY_API cudaError_t cudaGraphInstantiate(cudaGraphExec_t* exec, cudaGraph_t graph,
-                                            unsigned long long flags COCLPY_DEFAULT(0));
-COCLPY_API cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t graph,
-                                                     unsigned long long flags COCLPY_DEFAULT(0));
-COCLPY_API cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                        const struct cudaKernelNodeParams* launch);
-COCLPY_API cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                        const struct cudaMemcpy3DParms* copy);
-COCLPY_API cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec,
-                                                          cudaGraphNode_t node, void* to,
-                                                          const void* from, size_t size,
-                                                          enum cudaMemcpyKind kind);
-COCLPY_API cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                        const struct cudaMemsetParams* fill);
-COCLPY_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                      const struct cudaHostNodeParams* call);
-COCLPY_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                               unsigned enabled);
-COCLPY_API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
-                                           cudaGraphExecUpdateResultInfo* info);
-COCLPY_API cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream);
-COCLPY_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream);
-COCLPY_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
+#include "coclpy/graph_calls.h"
 
 #endif

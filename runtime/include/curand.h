@@ -2,7 +2,9 @@
 #pragma once
 #define CURAND_H_
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 #include "cuda_runtime.h"
 #include "library_types.h"

@@ -64,6 +64,7 @@ struct Device : ContextOwner {
   const int ordinal;
   // Whether kernels run in the host's address space, so that any host pointer serves them.
   const bool reaches_host_memory;
+  struct Context* primary_context = nullptr;  // Null if the device is adopted.
   bool has_run_tasks = false;
   cudaError_t sticky_error = cudaSuccess;
   unsigned flags = cudaDeviceMapHost;

@@ -11,7 +11,7 @@ namespace coclpy {
 namespace {
 
 // Raise it when objects that `Runtime` leads to change, so that unlike copies stay apart.
-constexpr uint64_t kLayoutVersion = 2;
+constexpr uint64_t kLayoutVersion = 3;
 
 // A plain pointer, because static destructors make calls after thread-local objects are gone.
 thread_local ThreadState* state_of_thread;
@@ -117,14 +117,46 @@ const Capabilities& capabilities_of(int ordinal) {
 Device& open_device(int ordinal) {
   const Capabilities& capabilities = capabilities_of(ordinal);
   auto& device = runtime().devices[ordinal];
-  if (!device) device = std::make_unique<Device>(capabilities, ordinal);
+  if (device) return *device;
+  device = std::make_unique<Device>(capabilities, ordinal);
+  device->primary_context = &primary_context(ordinal);
   return *device;
 }
 
 Device& current_device() {
-  Device& device = open_device(this_thread().device);
+  const ThreadState& thread = this_thread();
+  if (thread.contexts.empty()) {
+    require(!thread.is_in_driver_call, cudaErrorDeviceUninitialized);
+    use_primary_context(thread.device);
+  }
+  Device& device = open_device(thread.device);
   device.check_healthy();
+  if (Context* context = thread.is_in_driver_call ? nullptr : device.primary_context)
+    context->is_held_by_runtime |= context->handle() == thread.contexts.back();
   return device;
+}
+
+CUctx_st* current_context() {
+  const std::vector<CUctx_st*>& contexts = this_thread().contexts;
+  return contexts.empty() ? nullptr : contexts.back();
+}
+
+Context& primary_context(int ordinal) {
+  capabilities_of(ordinal);
+  for (const auto& [handle, context] : runtime().contexts)
+    if (context->is_primary && context->device == ordinal) return *context;
+  const auto context = std::make_shared<Context>(Context{ordinal, true, 0, runtime().next_id++});
+  runtime().contexts[context.get()] = context;
+  return *context;
+}
+
+void use_primary_context(int ordinal) {
+  ThreadState& thread = this_thread();
+  Context& primary = primary_context(open_device(ordinal).ordinal);
+  primary.is_held_by_runtime = true;
+  thread.device = ordinal;
+  if (!thread.contexts.empty()) thread.contexts.pop_back();
+  thread.contexts.push_back(primary.handle());
 }
 
 void reset_device(int ordinal) {

@@ -9,8 +9,6 @@
 #include "device.h"
 #include "launch/module.h"
 
-struct CUctx_st;
-
 namespace COCLPY_INTERNAL coclpy {
 
 struct Graph;
@@ -18,7 +16,7 @@ struct Graph;
 // What every device reports, and holds launches to.
 constexpr int kDefaultArchitecture = 80;
 constexpr size_t kWarpSize = 32, kMaxBlockThreads = 1024;
-constexpr size_t kSharedBytes = 48 * kKiB;
+constexpr size_t kSharedBytes = 48 * kKiB, kMaxParameterBytes = 32 * kKiB;
 constexpr unsigned kMaxBlock[3] = {1024, 1024, 64}, kMaxGrid[3] = {0x7FFFFFFF, 65535, 65535};
 
 struct LaunchShape {
@@ -34,6 +32,8 @@ struct PendingCall {
   LaunchShape shape;
   cudaStream_t stream;
   std::string parameters;
+
+  void set_argument(const void* argument, size_t size, size_t offset);
 };
 
 // A context of the driver API.
@@ -41,6 +41,11 @@ struct Context {
   int device;
   bool is_primary;
   int references;
+  uint64_t id;
+  unsigned flags = 0;
+  bool is_held_by_runtime = false;
+
+  CUctx_st* handle() const { return reinterpret_cast<CUctx_st*>(const_cast<Context*>(this)); }
 };
 
 struct ThreadState {
@@ -50,7 +55,7 @@ struct ThreadState {
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::vector<PendingCall> calls;
   std::vector<CUctx_st*> contexts;
-  bool has_no_context = false;  // It popped its last, and has not set a device since.
+  bool is_in_driver_call = false;
 };
 
 struct Event {
@@ -131,6 +136,11 @@ Device& open_device(int ordinal);
 // The calling thread's device. It fails if an error has stuck to it.
 Device& current_device();
 void reset_device(int ordinal);
+
+CUctx_st* current_context();  // Null if the thread has none.
+Context& primary_context(int ordinal);
+// Makes it current, in place of the one that was.
+void use_primary_context(int ordinal);
 
 Stream& find_stream(cudaStream_t handle);
 

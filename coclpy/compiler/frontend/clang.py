@@ -30,6 +30,21 @@ _DEVICE_SIDE = (
     "-w",
 )
 
+# Libraries ask which compiler this is before they ask for NVRTC, and would want system headers.
+_FREESTANDING = (
+    "-nostdinc",
+    "-D__CUDACC_RTC__",
+    "-D__CUDACC_RTC_INT128__",
+    "-U__clang__",
+    "-U__GNUC__",
+    "-U__NVCC__",
+)
+_ALL_FOR_THE_DEVICE = (
+    BLIND_TEMPLATES,
+    "-include",
+    str(INCLUDE_DIR / "coclpy" / "all_for_device.h"),
+)
+
 # The macros that may configure the C library's headers or ours. Others are defined after the
 # prelude, so that one precompiled copy serves every program and `-DN=8` cannot break it.
 _CONFIGURES_PRELUDE = re.compile(r"-[DU](_|CUDA|COCLPY|NDEBUG)")
@@ -120,7 +135,9 @@ def _language_flags(options: CompileOptions) -> list[str]:
     if options.relocatable:
         flags += ["-fgpu-rdc", "-D__CUDACC_RDC__"]
     compiler = toolchain.system_compiler()
-    if options.bundled_headers or compiler is None:
+    if options.freestanding:
+        flags += _FREESTANDING
+    elif options.bundled_headers or compiler is None:
         flags += toolchain.bundled_header_flags()
     else:
         flags += toolchain.standard_library_flags(compiler)
@@ -136,5 +153,6 @@ def _user_flags(options: CompileOptions) -> list[str]:
         *(macro for macro in options.macros if not _CONFIGURES_PRELUDE.match(macro)),
         *(f"-I{folder}" for folder in options.include_dirs),
         *(f"-isystem{folder}" for folder in options.system_include_dirs),
+        *(_ALL_FOR_THE_DEVICE if options.freestanding else ()),
         *(word for name in options.forced_includes for word in ("-include", name)),
     ]

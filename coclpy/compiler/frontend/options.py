@@ -40,4 +40,6 @@ class CompileOptions:
     openmp: bool = False
     bundled_headers: bool = False
     """Use the C and C++ headers that come with clang. So does a machine that has none."""
+    freestanding: bool = False
+    """As in NVRTC: no system headers, and every function is for the device."""
     clang_flags: tuple[str, ...] = ()

@@ -68,7 +68,7 @@ def as_argument(path: str | Path) -> str:
 
 def input_flags(source: Source, headers: Sequence[Source], scratch: Path) -> list[str]:
     """Flags that make a compiler read `source` under its name, whatever the disk holds."""
-    flags = _overlay_flags(headers, scratch)
+    flags = overlay_flags(headers, scratch)
     if os.path.isfile(source.name) and Path(source.name).read_bytes() == source.text:
         return [*flags, source.name]
     copy = Path(f"{scratch}{COPY_NAME}")
@@ -85,7 +85,8 @@ def c_string(text: str) -> str:
     return f'"{"".join(spelled)}"'
 
 
-def _overlay_flags(files: Sequence[Source], scratch: Path) -> list[str]:
+def overlay_flags(files: Sequence[Source], scratch: Path) -> list[str]:
+    """Flags that make clang see `files` under their names."""
     if not files:
         return []
     roots = []

@@ -80,9 +80,17 @@ def add_definitions(text: str, other: str) -> str:
         return str(module)
 
 
-def _parse(text: str, context: llvm.ContextRef) -> llvm.ModuleRef:
+def reprinted(module: str | bytes, triple: str, data_layout: str) -> str:
+    """Another compiler's text or bitcode, as this LLVM prints it and for our target."""
+    with llvm.create_context() as context, _parse(module, context) as parsed:
+        parsed.triple, parsed.data_layout = triple, data_layout
+        return str(parsed)
+
+
+def _parse(text: str | bytes, context: llvm.ContextRef) -> llvm.ModuleRef:
     try:
-        module = llvm.parse_assembly(text, context)
+        parse = llvm.parse_assembly if isinstance(text, str) else llvm.parse_bitcode
+        module = parse(text, context)
         module.verify()
     except RuntimeError as error:
         raise CompileError(f"LLVM cannot read the device code: {error}") from error

@@ -13,6 +13,7 @@
 
 #include "math_overloads.h"
 
+#ifndef __CUDACC_RTC__
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
@@ -26,12 +27,14 @@
 #include <cstdlib>
 #include <new>
 #include <utility>
+#endif
 
+// The numbers of the classes are glibc's.
 __COCLPY_DEVICE int fpclassify(float x) {
-  return __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x);
+  return __builtin_fpclassify(0, 1, 4, 3, 2, x);
 }
 __COCLPY_DEVICE int fpclassify(double x) {
-  return __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x);
+  return __builtin_fpclassify(0, 1, 4, 3, 2, x);
 }
 
 // CUDA gives the host this overload too.

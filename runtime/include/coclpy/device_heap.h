@@ -5,10 +5,12 @@
 // ever waits for another, and freed neighbours merge by themselves.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
 #include <stdlib.h>
 
 #include <new>
+#endif
 
 #define COCLPY_HEAP_INLINE __attribute__((device, always_inline)) inline
 

@@ -1,9 +1,11 @@
 // printf, assert and traps in device code. The compiler turns them into records for the host.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <assert.h>
 #include <stddef.h>
 #include <stdio.h>
+#endif
 
 #include "device_heap.h"
 

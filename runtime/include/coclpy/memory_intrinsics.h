@@ -4,7 +4,9 @@
 
 #include "bits.h"
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 namespace __coclpy {
 

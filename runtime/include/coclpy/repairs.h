@@ -2,21 +2,24 @@
 #pragma once
 #pragma clang system_header
 
-#include <type_traits>
+#include "bits.h"
 
 namespace __coclpy {
 
+template <bool first, class A, class B>
+struct Either : Same<A> {};
+template <class A, class B>
+struct Either<false, A, B> : Same<B> {};
+
 // The type that arithmetic is done in: bytes for a pointer to void.
 template <class T>
-using Counted = typename std::conditional<
-    std::is_pointer<T>::value && std::is_void<typename std::remove_pointer<T>::type>::value,
-    const volatile char*, T>::type;
+using Counted =
+    typename Either<__is_pointer(T) && __is_void(__remove_pointer(T)), const volatile char*, T>::type;
 
 // A pointer that has moved has the type that it had before.
 template <class A, class B, class Result>
-using Moved = typename std::conditional<
-    std::is_pointer<Result>::value,
-    typename std::conditional<std::is_pointer<A>::value, A, B>::type, Result>::type;
+using Moved =
+    typename Either<__is_pointer(Result), typename Either<__is_pointer(A), A, B>::type, Result>::type;
 
 template <class T>
 struct Operand {
@@ -39,7 +42,7 @@ struct Step {
   }                                                                                        \
   template <class A, class B>                                                              \
   __COCLPY_HOST_DEVICE A& operator op##=(A& a, Operand<B> b) {                             \
-    static_assert(std::is_scalar<A>::value, "cast the pointer to void that also gets here"); \
+    static_assert(__is_scalar(A),           "cast the pointer to void that also gets here"); \
     return a = a op Step() op b.value;                                                     \
   }                                                                                        \
   template <class A>                                                                       \

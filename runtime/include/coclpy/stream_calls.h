@@ -29,17 +29,34 @@
   ROW(cudaMemcpy2DFromArrayAsync, ptsz, 9) ROW(cudaMemcpy2DArrayToArray, ptds, 9) \
   ROW(cudaMemcpyToArray, ptds, 6) ROW(cudaMemcpyToArrayAsync, ptsz, 7) \
   ROW(cudaMemcpyFromArray, ptds, 6) ROW(cudaMemcpyFromArrayAsync, ptsz, 7) \
-  ROW(cudaMemcpyArrayToArray, ptds, 8)
+  ROW(cudaMemcpyArrayToArray, ptds, 8) ROW(cudaStreamBeginCaptureToGraph, ptsz, 6)
 
 #define COCLPY_DRIVER_STREAM_CALLS(ROW) \
-  ROW(cuLaunchKernel, ptsz, 11) ROW(cuLaunchHostFunc, ptsz, 3) ROW(cuMemAllocAsync, ptsz, 3) \
-  ROW(cuMemFreeAsync, ptsz, 2) ROW(cuMemcpy, ptds, 3) ROW(cuMemcpyHtoD, ptds, 3) \
-  ROW(cuMemcpyDtoH, ptds, 3) ROW(cuMemcpyDtoD, ptds, 3) ROW(cuMemcpy2D, ptds, 1) \
-  ROW(cuMemcpyAsync, ptsz, 4) ROW(cuMemcpyHtoDAsync, ptsz, 4) ROW(cuMemcpyDtoHAsync, ptsz, 4) \
-  ROW(cuMemcpyDtoDAsync, ptsz, 4) ROW(cuMemcpy2DAsync, ptsz, 2) ROW(cuMemsetD8, ptds, 3) \
-  ROW(cuMemsetD16, ptds, 3) ROW(cuMemsetD32, ptds, 3) ROW(cuMemsetD8Async, ptsz, 4) \
-  ROW(cuMemsetD16Async, ptsz, 4) ROW(cuMemsetD32Async, ptsz, 4) ROW(cuStreamSynchronize, ptsz, 1) \
-  ROW(cuStreamQuery, ptsz, 1) ROW(cuStreamWaitEvent, ptsz, 3) ROW(cuEventRecord, ptsz, 2)
+  ROW(cuMemcpyHtoD, ptds, 3) ROW(cuMemcpyDtoH, ptds, 3) ROW(cuMemcpyDtoD, ptds, 3) \
+  ROW(cuMemcpyDtoA, ptds, 4) ROW(cuMemcpyAtoD, ptds, 4) ROW(cuMemcpyHtoA, ptds, 4) \
+  ROW(cuMemcpyAtoH, ptds, 4) ROW(cuMemcpyAtoA, ptds, 5) ROW(cuMemcpyHtoAAsync, ptsz, 5) \
+  ROW(cuMemcpyAtoHAsync, ptsz, 5) ROW(cuMemcpy2D, ptds, 1) ROW(cuMemcpy2DUnaligned, ptds, 1) \
+  ROW(cuMemcpy3D, ptds, 1) ROW(cuMemcpyHtoDAsync, ptsz, 4) ROW(cuMemcpyDtoHAsync, ptsz, 4) \
+  ROW(cuMemcpyDtoDAsync, ptsz, 4) ROW(cuMemcpy2DAsync, ptsz, 2) ROW(cuMemcpy3DAsync, ptsz, 2) \
+  ROW(cuMemsetD8, ptds, 3) ROW(cuMemsetD16, ptds, 3) ROW(cuMemsetD32, ptds, 3) \
+  ROW(cuMemsetD2D8, ptds, 5) ROW(cuMemsetD2D16, ptds, 5) ROW(cuMemsetD2D32, ptds, 5) \
+  ROW(cuStreamBeginCapture, ptsz, 2) ROW(cuStreamWriteValue32, ptsz, 4) \
+  ROW(cuStreamWriteValue64, ptsz, 4) ROW(cuStreamGetCaptureInfo, ptsz, 6) ROW(cuMemcpy, ptds, 3) \
+  ROW(cuMemcpyAsync, ptsz, 4) ROW(cuMemcpyPeer, ptds, 5) ROW(cuMemcpyPeerAsync, ptsz, 6) \
+  ROW(cuMemcpy3DPeer, ptds, 1) ROW(cuMemcpy3DPeerAsync, ptsz, 2) ROW(cuMemPrefetchAsync, ptsz, 4) \
+  ROW(cuMemPrefetchAsync_v2, ptsz, 5) ROW(cuMemsetD8Async, ptsz, 4) ROW(cuMemsetD16Async, ptsz, 4) \
+  ROW(cuMemsetD32Async, ptsz, 4) ROW(cuMemsetD2D8Async, ptsz, 6) ROW(cuMemsetD2D16Async, ptsz, 6) \
+  ROW(cuMemsetD2D32Async, ptsz, 6) ROW(cuStreamGetPriority, ptsz, 2) ROW(cuStreamGetId, ptsz, 2) \
+  ROW(cuStreamGetFlags, ptsz, 2) ROW(cuStreamGetDevice, ptsz, 2) ROW(cuStreamGetCtx, ptsz, 2) \
+  ROW(cuStreamGetCtx_v2, ptsz, 3) ROW(cuStreamWaitEvent, ptsz, 3) ROW(cuStreamEndCapture, ptsz, 2) \
+  ROW(cuStreamIsCapturing, ptsz, 2) ROW(cuStreamUpdateCaptureDependencies, ptsz, 4) \
+  ROW(cuStreamAddCallback, ptsz, 4) ROW(cuStreamAttachMemAsync, ptsz, 4) \
+  ROW(cuStreamQuery, ptsz, 1) ROW(cuStreamSynchronize, ptsz, 1) ROW(cuEventRecord, ptsz, 2) \
+  ROW(cuEventRecordWithFlags, ptsz, 3) ROW(cuLaunchKernel, ptsz, 11) \
+  ROW(cuLaunchKernelEx, ptsz, 4) ROW(cuLaunchHostFunc, ptsz, 3) \
+  ROW(cuLaunchCooperativeKernel, ptsz, 10) ROW(cuGraphUpload, ptsz, 2) ROW(cuGraphLaunch, ptsz, 2) \
+  ROW(cuStreamSetAttribute, ptsz, 3) ROW(cuMemFreeAsync, ptsz, 2) ROW(cuMemAllocAsync, ptsz, 3) \
+  ROW(cuMemAllocFromPoolAsync, ptsz, 4) ROW(cuStreamBeginCaptureToGraph, ptsz, 6)
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define COCLPY_PRAGMA(words) _Pragma(#words)

@@ -40,11 +40,7 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return api([&] {
-    this_thread().device = open_device(device).ordinal;
-    this_thread().contexts.clear();
-    this_thread().has_no_context = false;
-  });
+  return api([&] { use_primary_context(device); });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
@@ -79,6 +75,15 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
   return api([&] {
     require(text && length > 0);
     snprintf(text, length, "0000:%02X:00.0", properties_of(device).pciBusID);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+  return api([&] {
+    unsigned bus;
+    require(text && (sscanf(text, "%*x:%x:%*x", &bus) == 1));
+    capabilities_of(bus);
+    output(device) = bus;
   });
 }
 

@@ -1,87 +1,13 @@
 #include <algorithm>
 
-#include "streams/graph.h"
+#include "api/graph_nodes.h"
 
 using namespace coclpy;
 
 namespace {
 
-struct Nothing : OperationOf<cudaGraphNodeTypeEmpty> {
-  void enqueue(Stream&) const override {}
-};
-
-struct ChildGraph : OperationOf<cudaGraphNodeTypeGraph> {
-  explicit ChildGraph(const Graph& source) : graph(source.clone()) { graph->sort(); }
-  void enqueue(Stream& stream) const override { graph->launch(stream); }
-
-  std::shared_ptr<Graph> graph;
-};
-
-Graph& find_graph(cudaGraph_t graph) { return *runtime().graphs.get(graph, cudaErrorInvalidValue); }
-
-const std::shared_ptr<Graph>& find_executable(cudaGraphExec_t executable) {
-  return runtime().executable_graphs.get(executable, cudaErrorInvalidValue);
-}
-
-GraphNode& find_node(cudaGraphNode_t node) {
-  const auto found = runtime().graph_nodes.find(node);
-  require(found != runtime().graph_nodes.end());
-  return *found->second;
-}
-
-GraphNode& find_node(const Graph& graph, cudaGraphNode_t handle) {
-  GraphNode& node = find_node(handle);
-  require(&node.graph == &graph);
-  return node;
-}
-
-GraphNode& find_node(cudaGraphExec_t executable, cudaGraphNode_t node) {
-  return find_executable(executable)->clone_of(find_node(node));
-}
-
-cudaGraphNode_t handle_of(const GraphNode& node) {
-  return reinterpret_cast<cudaGraphNode_t>(const_cast<GraphNode*>(&node));
-}
-
 bool depends_on(const GraphNode& node, const GraphNode& other) {
   return std::count(node.dependencies.begin(), node.dependencies.end(), &other);
-}
-
-Launch operation_for(const cudaKernelNodeParams* launch) {
-  require(launch && !launch->extra);
-  return {launch->func,
-          {launch->gridDim, launch->blockDim, launch->sharedMemBytes},
-          launch->kernelParams};
-}
-
-Copy operation_for(const cudaMemcpy3DParms* copy) { return Copy(output(copy)); }
-
-Fill operation_for(const cudaMemsetParams* fill) {
-  const size_t width = checked_product(output(fill).width, fill->elementSize);
-  return {{address_of(fill->dst), fill->pitch, 0},
-          {width, fill->height, 1},
-          fill->value,
-          fill->elementSize};
-}
-
-HostCall operation_for(const cudaHostNodeParams* call) { return {output(call).fn, call->userData}; }
-
-template <class Make>
-cudaError_t add_node(cudaGraphNode_t* node, cudaGraph_t handle, const cudaGraphNode_t* dependencies,
-                     size_t count, Make make) {
-  return api([&] {
-    require(node && (dependencies || count == 0));
-    Graph& graph = find_graph(handle);
-    std::vector<GraphNode*> before;
-    for (size_t i = 0; i < count; ++i) before.push_back(&find_node(graph, dependencies[i]));
-    *node = handle_of(graph.add(OperationPointer(new auto(make())), std::move(before)));
-  });
-}
-
-template <class Kind>
-void replace(GraphNode& node, Kind operation) {
-  require(node.operation->type() == operation.type());
-  node.set_operation(std::make_shared<Kind>(std::move(operation)));
 }
 
 // CUDA's way of listing: a null array asks for the count, and a long one is padded with nulls.
@@ -122,6 +48,7 @@ cudaGraphExecUpdateResult update(Graph& executable, const Graph& source) {
       return cudaGraphExecUpdateErrorNodeTypeChanged;
   for (size_t i = 0; i < nodes.size(); ++i) executable.nodes[i]->set_operation(nodes[i]->operation);
   executable.memory = source.memory;
+  executable.resets = source.resets;
   return cudaGraphExecUpdateSuccess;
 }
 
@@ -140,13 +67,12 @@ cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return api([&] {
-    require(!find_graph(graph).is_being_captured, cudaErrorIllegalState);
+    // Its end may take other graphs out of the table.
+    const std::shared_ptr<Graph> kept = runtime().graphs.get(graph, cudaErrorInvalidValue);
+    require(!kept->is_being_captured, cudaErrorIllegalState);
     runtime().graphs.erase(graph);
   });
 }
-
-#define COCLPY_NEW_NODE \
-  cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count
 
 cudaError_t cudaGraphAddKernelNode(COCLPY_NEW_NODE, const cudaKernelNodeParams* launch) {
   return add_node(node, graph, dependencies, count, [&] { return operation_for(launch); });
@@ -310,40 +236,6 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* found, cudaGraphNode_t nod
   return api([&] { output(found) = handle_of(find_graph(clone).clone_of(find_node(node))); });
 }
 
-cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* parameters) {
-  return api([&] {
-    GraphNode& found = find_node(node);
-    const auto* launch = dynamic_cast<const Launch*>(found.operation.get());
-    require(launch != nullptr);
-    found.shown_parameters = launch->parameters;
-    found.shown_arguments.clear();
-    for (const Parameter& parameter : launch->function->kernel().parameters)
-      found.shown_arguments.push_back(&found.shown_parameters[parameter.offset]);
-    output(parameters) = {const_cast<void*>(launch->function->handle),
-                          launch->shape.grid,
-                          launch->shape.block,
-                          unsigned(launch->shape.shared_bytes),
-                          found.shown_arguments.data(),
-                          nullptr};
-  });
-}
-
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* launch) {
-  return api([&] { replace(find_node(node), operation_for(launch)); });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* copy) {
-  return api([&] { replace(find_node(node), operation_for(copy)); });
-}
-
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* fill) {
-  return api([&] { replace(find_node(node), operation_for(fill)); });
-}
-
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeParams* call) {
-  return api([&] { replace(find_node(node), operation_for(call)); });
-}
-
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
                                           unsigned long long flags) {
   return api([&] {
@@ -356,37 +248,6 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                  unsigned long long flags) {
   return cudaGraphInstantiateWithFlags(executable, graph, flags);
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* launch) {
-  return api([&] { replace(find_node(executable, node), operation_for(launch)); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemcpy3DParms* copy) {
-  return api([&] { replace(find_node(executable, node), operation_for(copy)); });
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                               void* to, const void* from, size_t size,
-                                               cudaMemcpyKind kind) {
-  return api([&] { replace(find_node(executable, node), Copy(to, from, size, kind)); });
-}
-
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemsetParams* fill) {
-  return api([&] { replace(find_node(executable, node), operation_for(fill)); });
-}
-
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                           const cudaHostNodeParams* call) {
-  return api([&] { replace(find_node(executable, node), operation_for(call)); });
-}
-
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                    unsigned enabled) {
-  return api([&] { find_node(executable, node).is_enabled = enabled; });
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,

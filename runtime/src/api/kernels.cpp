@@ -9,18 +9,6 @@ using namespace coclpy;
 
 namespace {
 
-constexpr size_t kMaxLegacyParameterBytes = 32 * kKiB;
-
-bool asks_for_cooperation(const cudaLaunchAttribute& attribute) {
-  return attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
-}
-
-void check_launch_attribute(const cudaLaunchAttribute& attribute) {
-  const auto& cluster = attribute.val.clusterDim;
-  if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
-    fail(cudaErrorNotSupported, "clusters of blocks are not supported: OpenCL has nothing like them");
-}
-
 size_t thread_limit(const Kernel& kernel) { return std::min(kernel.max_threads, kMaxBlockThreads); }
 
 // Programs size grids by the answer so that blocks can wait for each other, so it binds us.
@@ -42,12 +30,24 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   });
 }
 
+void Launch::take_attribute(const cudaLaunchAttribute& attribute, Device& device) {
+  if (attribute.id == cudaLaunchAttributeCooperative) {
+    is_cooperative = false;
+    if (attribute.val.cooperative) make_cooperative(device);
+  }
+  if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
+      attribute.id == cudaLaunchAttributeLaunchCompletionEvent ||
+      attribute.id == cudaLaunchAttributeDeviceUpdatableKernelNode)
+    fail(cudaErrorNotSupported, "launch attribute %d is not supported", attribute.id);
+  const auto& cluster = attribute.val.clusterDim;
+  if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
+    fail(cudaErrorNotSupported, "clusters of blocks are not supported: OpenCL has nothing like them");
+}
+
 void coclpy::submit_configured(const cudaLaunchConfig_t& config, Launch launch) {
   require(config.attrs || config.numAttrs == 0);
-  std::for_each(config.attrs, config.attrs + config.numAttrs, check_launch_attribute);
   Stream& stream = find_stream(config.stream);
-  if (std::any_of(config.attrs, config.attrs + config.numAttrs, asks_for_cooperation))
-    launch.make_cooperative(stream.device);
+  for (unsigned i = 0; i < config.numAttrs; ++i) launch.take_attribute(config.attrs[i], stream.device);
   submit(stream, std::move(launch));
 }
 
@@ -93,13 +93,16 @@ cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared_bytes, cudaSt
   return cudaError_t(__cudaPushCallConfiguration(grid, block, shared_bytes, stream));
 }
 
+void PendingCall::set_argument(const void* argument, size_t size, size_t offset) {
+  require(argument && checked_sum(offset, size) <= kMaxParameterBytes);
+  parameters.resize(std::max(parameters.size(), offset + size));
+  memcpy(&parameters[offset], argument, size);
+}
+
 cudaError_t cudaSetupArgument(const void* argument, size_t size, size_t offset) {
   return api([&] {
     require(!this_thread().calls.empty(), cudaErrorMissingConfiguration);
-    require(argument && checked_sum(offset, size) <= kMaxLegacyParameterBytes);
-    std::string& parameters = this_thread().calls.back().parameters;
-    parameters.resize(std::max(parameters.size(), offset + size));
-    memcpy(&parameters[offset], argument, size);
+    this_thread().calls.back().set_argument(argument, size, offset);
   });
 }
 
@@ -184,6 +187,10 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
       bytes -= std::min(bytes, kAlignment);
     output(shared_bytes) = bytes;
   });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*) {
+  return record_error(cudaErrorNotSupported);
 }
 
 // `shared_bytes` is the user's code, and so runs outside the lock.

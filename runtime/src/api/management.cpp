@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "api/driver.h"
+#include "driver/driver.h"
 #include "api/properties.h"
 
 using namespace coclpy;

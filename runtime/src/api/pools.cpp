@@ -157,6 +157,26 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
   });
 }
 
+// Only a pool's own device can reach it.
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                 cudaMemLocation* location) {
+  return api([&] {
+    const bool is_own = output(location).type == cudaMemLocationTypeDevice &&
+                        location->id == find_pool(pool)->device;
+    output(flags) = is_own ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
+  });
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* access, size_t count) {
+  for (size_t i = 0; access && i < count; ++i) {
+    cudaMemAccessFlags flags;
+    cudaMemLocation location = access[i].location;
+    if (const cudaError_t error = cudaMemPoolGetAccess(&flags, pool, &location)) return error;
+    if (flags != access[i].flags) return record_error(cudaErrorInvalidDevice);
+  }
+  return record_error(access ? cudaSuccess : cudaErrorInvalidValue);
+}
+
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t handle) {
   return api([&] {
     const std::shared_ptr<MemoryPool> pool = find_pool(handle);

@@ -49,7 +49,6 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.unifiedAddressing = properties.canMapHostMemory = 1;
   properties.hostRegisterSupported = properties.hostRegisterReadOnlySupported = 1;
   properties.canUseHostPointerForRegisteredMem = 1;
-  properties.virtualMemoryManagementSupported = 1;
   properties.managedMemory = properties.memoryPoolsSupported = 1;
   // Either the memory is coherent, or the launches that use it are synchronous.
   properties.concurrentManagedAccess = device.is_cpu || device.memory != MemoryModel::Usm;
@@ -62,6 +61,8 @@ void describe_textures(cudaDeviceProp& properties) {
   properties.textureAlignment = properties.surfaceAlignment = kAlignment;
   properties.texturePitchAlignment = 32;
   properties.maxTexture1D = 131072;
+  properties.maxTexture1DMipmap = 32768;
+  set(properties.maxTexture2DMipmap, {32768, 32768});
   properties.maxTexture1DLinear = 1 << 28;
   properties.maxSurface1D = properties.maxTextureCubemap = properties.maxSurfaceCubemap = 32768;
   for (int* limits :
@@ -95,10 +96,10 @@ cudaDeviceProp properties_of(int ordinal) {
   return properties;
 }
 
-std::optional<int> attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+std::optional<int> attribute_of(const cudaDeviceProp& it, cudaDeviceAttr attribute) {
   switch (attribute) {
-#define COCLPY_ROW(name, driver_name, number, field) \
-  case number: return int(properties.field);
+#define COCLPY_ROW(name, driver_name, number, value) \
+  case number: return int(value);
 #include "coclpy/attribute_list.h"
 #undef COCLPY_ROW
     default: return {};

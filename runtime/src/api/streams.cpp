@@ -70,7 +70,9 @@ using namespace coclpy;
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, unsigned flags, int) {
   return api([&] {
     require(handle && flags <= cudaStreamNonBlocking);
-    runtime().streams.add(*handle, current_device().create_stream(flags).shared_from_this());
+    Stream& stream = current_device().create_stream(flags);
+    stream.context = current_context();
+    runtime().streams.add(*handle, stream.shared_from_this());
   });
 }
 
@@ -130,6 +132,10 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
 }
 
 // Both attributes are hints.
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return api([&] { output(device) = find_stream(stream).device.ordinal; });
+}
+
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue* value) {
   return api([&] {

@@ -62,16 +62,19 @@ class Family : Uncopyable {
     unsigned claimed;
     read_memory(device_, &claimed, queue_, sizeof claimed);
     std::string records(std::min(claimed, empty_.capacity), '\0');
-    if (!records.empty()) read_memory(device_, records.data(), queue_ + sizeof empty_, records.size());
+    if (!records.empty())
+      read_memory(device_, records.data(), queue_ + sizeof empty_, records.size());
     std::vector<OperationPointer> children, tails;
     CoclpyChild child;
-    for (std::string_view rest = records; rest.size() >= sizeof child; rest.remove_prefix(child.size)) {
+    for (std::string_view rest = records; rest.size() >= sizeof child;
+         rest.remove_prefix(child.size)) {
       memcpy(&child, rest.data(), sizeof child);
       if (child.size == 0) break;
       require(child.size >= sizeof child && child.size <= rest.size());
       if (child.kind != coclpyChildUnused)
         (child.is_tail ? tails : children)
-            .push_back(operation_for(module, child, rest.substr(sizeof child, child.size - sizeof child)));
+            .push_back(
+                operation_for(module, child, rest.substr(sizeof child, child.size - sizeof child)));
     }
     pending_.insert(pending_.begin(), tails.begin(), tails.end());
     pending_.insert(pending_.begin(), children.begin(), children.end());

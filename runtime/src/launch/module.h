@@ -17,6 +17,7 @@ struct Module {
   std::map<std::string_view, size_t> kernel_numbers, variable_numbers;
   // Not cudaSuccess if the bundle could not be read. Every use of the module then fails.
   cudaError_t error = cudaSuccess;
+  CUctx_st* context = nullptr;  // The one that it goes with, if any.
   std::map<size_t, Address> adopted_variables = {};  // By number: those in adopted buffers.
 };
 

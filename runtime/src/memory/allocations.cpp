@@ -5,6 +5,8 @@ namespace coclpy {
 namespace {
 
 Allocation& enter(Allocation allocation) {
+  allocation.context = current_context();
+  allocation.id = runtime().next_id++;
   Allocation& entered = runtime().allocations.emplace(allocation.address, allocation).first->second;
   if (!entered.is_on_device()) runtime().host_visible.emplace(entered.address, &entered);
   return entered;

@@ -101,6 +101,8 @@ struct Allocation {
   bool is_freed = false;   // A stream or a graph still has to give it back.
   bool is_graphs = false;  // A graph's node allocated it, and will again at each launch.
   std::shared_ptr<MemoryPool> pool = {};
+  CUctx_st* context = nullptr;
+  uint64_t id = 0;
 
   bool is_on_device() const { return kind == MemoryKind::Internal || kind == MemoryKind::Device; }
   bool is_drivers() const { return slab && slab->backing == Backing::Driver; }

@@ -37,6 +37,20 @@ void contain_driver();
 // Puts the system's `ld` where a driver will find it, if it is not there. False if there is none.
 bool provide_linker();
 
+// A process that reads and writes on its standard input, and ends when that closes.
+class Helper : Uncopyable {
+ public:
+  explicit Helper(const std::vector<std::string>& command);
+  ~Helper();
+
+  bool is_usable() const;  // False once it has ended, and in a forked child.
+  bool send(std::string_view bytes);
+  bool receive(void* bytes, size_t size);
+
+ private:
+  intptr_t channel_ = -1, process_ = 0, parent_;
+};
+
 // Page-aligned zeros that take no memory until they are touched, or null.
 void* reserve_pages(size_t size);
 // Addresses that nothing else will get, and that cannot be touched, or null.

@@ -1,8 +1,8 @@
 // Stream capture: operations become nodes, and events between capturing streams become edges.
 #include <algorithm>
 
+#include "api/graph_nodes.h"
 #include "coclpy/interop.h"
-#include "streams/graph.h"
 
 namespace coclpy {
 namespace {
@@ -13,11 +13,12 @@ Capture& sound_capture(Stream& stream) {
 }
 
 // Whether everything that was captured comes before the end of the stream that began it.
-bool is_joined(const Graph& graph, const std::vector<GraphNode*>& ends) {
+bool is_joined(const Capture& capture, const std::vector<GraphNode*>& ends) {
+  const Graph& graph = *capture.graph;
   std::map<const void*, bool> is_before_end;
   for (const GraphNode* end : ends) is_before_end[end] = true;
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    if (!is_before_end[node->get()]) return false;
+    if (!is_before_end[node->get()] && (*node)->id >= capture.first_node) return false;
     for (const GraphNode* dependency : (*node)->dependencies) is_before_end[dependency] = true;
   }
   return true;
@@ -46,16 +47,16 @@ std::shared_ptr<Graph> leave_capture(std::shared_ptr<Capture> capture) {
     stream->capture.reset();
     stream->captured_ends.clear();
   }
-  runtime().graphs.erase(capture->graph.get());
+  if (!capture->first_node) runtime().graphs.erase(capture->graph.get());
   return std::move(capture->graph);
 }
 
-void begin_capture(Stream& stream, cudaStreamCaptureMode mode) {
+void begin_capture(Stream& stream, cudaStreamCaptureMode mode, std::shared_ptr<Graph> graph) {
   require(unsigned(mode) <= cudaStreamCaptureModeRelaxed);
   require(&stream != &stream.device.default_stream(), cudaErrorStreamCaptureUnsupported);
   require(!stream.capture, cudaErrorIllegalState);
   stream.capture = std::make_shared<Capture>(
-      Capture{std::make_shared<Graph>(), runtime().next_id++, stream.id, mode, &this_thread()});
+      Capture{std::move(graph), runtime().next_id++, stream.id, mode, &this_thread()});
   stream.capture->graph->is_being_captured = true;
   runtime().graphs[stream.capture->graph.get()] = stream.capture->graph;
 }
@@ -127,7 +128,22 @@ void forbid_capture(Device& device) {
 using namespace coclpy;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return api([&] { begin_capture(find_stream(stream), mode); });
+  return api([&] { begin_capture(find_stream(stream), mode, std::make_shared<Graph>()); });
+}
+
+// An edge's data can only relax the order, so ignoring it is right.
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t handle, cudaGraph_t graph,
+                                          const cudaGraphNode_t* dependencies, const cudaGraphEdgeData*,
+                                          size_t count, cudaStreamCaptureMode mode) {
+  return api([&] {
+    require(dependencies || count == 0);
+    std::vector<GraphNode*> ends;
+    for (size_t i = 0; i < count; ++i) ends.push_back(&find_node(find_graph(graph), dependencies[i]));
+    Stream& stream = find_stream(handle);
+    begin_capture(stream, mode, runtime().graphs.get(graph, cudaErrorInvalidValue));
+    stream.capture->first_node = runtime().next_id;
+    stream.captured_ends = std::move(ends);
+  });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
@@ -137,7 +153,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
     const std::shared_ptr<Capture> capture = stream.capture;
     require(capture != nullptr, cudaErrorIllegalState);
     if (capture->origin_stream != stream.id) spoil(*capture, cudaErrorStreamCaptureUnmatched);
-    const bool is_whole = is_joined(*capture->graph, stream.captured_ends);
+    const bool is_whole = is_joined(*capture, stream.captured_ends);
     const std::shared_ptr<Graph> captured = leave_capture(capture);
     require(capture->thread == &this_thread() || capture->mode == cudaStreamCaptureModeRelaxed,
             cudaErrorStreamCaptureWrongThread);

@@ -39,9 +39,11 @@ GraphNode& Graph::add(OperationPointer operation, std::vector<GraphNode*> depend
 std::shared_ptr<Graph> Graph::clone() const {
   const auto copy = std::make_shared<Graph>();
   copy->memory = memory;
+  copy->resets = resets;
   std::map<const void*, GraphNode*> twins;
   for (const auto& node : nodes) {
-    GraphNode& twin = copy->add(node->operation, node->dependencies);
+    const OperationPointer snapshot = node->operation->snapshot();
+    GraphNode& twin = copy->add(snapshot ? snapshot : node->operation, node->dependencies);
     twin.original_id = node->id;
     twin.is_enabled = node->is_enabled;
     twin.device = node->device;
@@ -77,7 +79,7 @@ void Graph::sort() {
 
 void Graph::launch(Stream& stream) const {
   // An operation may let go of the lock, and another thread may then change the graph.
-  std::vector<OperationPointer> operations;
+  std::vector<OperationPointer> operations = resets;
   for (const auto& node : nodes) {
     if (node->operation->type() == cudaGraphNodeTypeKernel && node->device != stream.device.ordinal)
       fail(cudaErrorNotSupported, "a graph with a kernel for device %d cannot run on device %d",

@@ -48,6 +48,7 @@ struct Graph : Uncopyable {
   void launch(Stream& stream) const;
 
   std::vector<std::unique_ptr<GraphNode>> nodes;
+  std::vector<OperationPointer> resets;  // Of its conditions, before each launch.
   bool is_being_captured = false;
   LaunchOrder order;
   std::shared_ptr<GraphMemory> memory;  // Null if it has none.
@@ -59,6 +60,7 @@ struct Capture {
   cudaStreamCaptureMode mode;
   const ThreadState* thread;
   bool is_active = true, is_spoilt = false;
+  uint64_t first_node = 0;  // With a graph of the program's, the least id of a captured node.
 };
 
 [[noreturn]] void spoil(Capture& capture, cudaError_t error);

@@ -12,6 +12,8 @@ struct Operation {
   virtual cudaGraphNodeType type() const = 0;
   // May let go of the runtime's lock.
   virtual void enqueue(Stream& stream) const = 0;
+  // A copy for a clone of its graph, or null if it never changes.
+  virtual std::shared_ptr<const Operation> snapshot() const { return nullptr; }
 };
 
 using OperationPointer = std::shared_ptr<const Operation>;
@@ -41,6 +43,7 @@ struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
   void enqueue_alone(Stream& stream) const;
   // Checks that all its blocks can run together, and binds us to that.
   void make_cooperative(Device& device);
+  void take_attribute(const cudaLaunchAttribute& attribute, Device& device);
 
   std::shared_ptr<Function> function;
   LaunchShape shape;

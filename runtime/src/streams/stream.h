@@ -93,6 +93,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   Device& device;
   const unsigned flags;
   const uint64_t id;
+  CUctx_st* context = nullptr;  // Null for the streams that every context has.
   bool is_destroyed = false;
   bool has_reports = false;  // Its kernels may have printed since the last drain.
   Workspace parameters, scratch, children;

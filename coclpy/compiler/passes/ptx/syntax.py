@@ -101,7 +101,7 @@ def _parser() -> Lark:
     return load_grammar(__file__, _Builder())
 
 
-def _number(text: str) -> Number:
+def parse_number(text: str) -> Number:
     if len(text) > _MAX_DIGITS:
         raise PtxError(f"a number of {len(text)} digits")
     prefix = text[:2].lower()
@@ -141,7 +141,7 @@ class _Builder(Transformer[str, list[Statement]]):
         return Declaration(suffixes, names)
 
     def declarator(self, name: str, count: str | None) -> tuple[str, int | None]:
-        return str(name), None if count is None else _whole(_number(count))
+        return str(name), None if count is None else _whole(parse_number(count))
 
     def pragma(self, suffixes: tuple[str, ...], _text: str) -> None:
         if suffixes != ("pragma",):
@@ -178,7 +178,7 @@ class _Builder(Transformer[str, list[Statement]]):
         return Address(base, sum(map(_whole, displacements)))
 
     def positive(self, text: str) -> Number:
-        return _number(text)
+        return parse_number(text)
 
     def negative(self, text: str) -> Number:
-        return Number(-_number(text).value)
+        return Number(-parse_number(text).value)

@@ -1,7 +1,9 @@
 // Turns a generator's bits into uniform, normal and Poisson values.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 #include "generators.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/driver.h"
+#include "driver/driver.h"
 #include "memory/transfer.h"
 #include "os/system.h"
 

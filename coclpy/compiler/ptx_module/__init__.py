@@ -1,0 +1,1 @@
+"""Whole PTX modules, turned into LLVM text whose asm statements the usual passes then lower."""

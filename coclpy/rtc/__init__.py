@@ -1,0 +1,1 @@
+"""Compiles for a running program: behind NVRTC, libNVVM and the driver API's links."""

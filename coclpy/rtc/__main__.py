@@ -1,0 +1,5 @@
+"""runtime/src/compiler/connection.cpp starts this."""
+
+from coclpy.rtc.server import serve
+
+serve()
