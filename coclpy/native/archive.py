@@ -94,8 +94,10 @@ def embedded_driver() -> str:
 
 def installed_paths() -> dict[str, str]:
     """What the runtime is told of this installation, by the symbol that holds each path."""
-    zig = package_dir("ziglang")
+    zig, numpy = package_dir("ziglang"), package_dir("numpy")
+    lapack = sorted(numpy.parent.glob("numpy.libs/lib*openblas64_*.so")) if numpy else []
     return {
+        "coclpy_embedded_lapack": str(lapack[0]) if lapack else "",
         "coclpy_embedded_driver": embedded_driver(),
         "coclpy_embedded_python": sys.executable,
         "coclpy_embedded_zig": str(zig / "zig") if zig else "",

@@ -76,7 +76,8 @@ def cuda_library(name: str) -> Path:
         settings = "".join(f"{symbol} = {c_string(path)};" for symbol, path in paths.items())
         lines.append(f"__attribute__((constructor)) static void locate(void) {{{settings}}}")
         flags = [str(core), "-Xlinker", f"-rpath={core.parent}"]
-        exports = f"{name} {{ global: {'; '.join(names)}; local: *; }};"
+        version = name.replace("-", "_")
+        exports = f"{version} {{ global: {'; '.join(names)}; local: *; }};"
         return Entry(_link([find_host_compiler()], name, "\n".join(lines), exports, flags))
 
     (cache.build_dir() / "lib64").mkdir(exist_ok=True)
@@ -91,7 +92,8 @@ def math_library(name: str, archives: Sequence[Path]) -> Path:
     def make() -> Entry:
         whole = ["-Wl,--whole-archive", str(archives[0]), "-Wl,--no-whole-archive"]
         flags = [*whole, *map(str, archives[1:]), str(cudart), "-Wl,-rpath,$ORIGIN"]
-        exports = f"{name} {{ global: {name[len('lib') : name.index('.')].removesuffix('Lt')}*; local: *; }};"
+        prefix = name[len("lib") : name.index(".")].removesuffix("Lt")
+        exports = f"{name} {{ global: {prefix}*; local: *; }};"
         return Entry(
             _link([find_host_compiler()], name, "", exports, [*flags, *archive.SYSTEM_LIBRARIES])
         )

@@ -9,23 +9,37 @@ from pathlib import Path
 from coclpy.support.errors import CoclpyError
 from coclpy.support.resources import RUNTIME_DIR
 
-BUILD_FLAGS = ("-std=c++17", "-O2", "-Xcompiler", "-fPIC")
+BUILD_FLAGS = ("-std=c++17", "-O2", "-w", "-Xcompiler", "-fPIC")
 """The nvcc flags for `sources`. A program's own flags must not change what a library computes."""
 
 _LIBRARY_DIR = RUNTIME_DIR / "libraries"
 
 # Each library that we provide, and the others that it calls.
-PROVIDED = {"cublas": (), "cublasLt": ("cublas",), "curand": (), "cudnn": ("cublas",)}
-
-SHARED_VERSIONS = {"cublas": 12, "cublasLt": 12, "curand": 10, "cudnn": 9}
+PROVIDED: dict[str, tuple[str, ...]] = {
+    "cublas": (),
+    "cublasLt": ("cublas",),
+    "cudnn": ("cublas",),
+    **dict.fromkeys(("curand", "cufft", "cusparse", "cusolver", "nccl"), ()),
+}
+# The numbers in the names of NVIDIA's shared libraries.
+SHARED_VERSIONS = {
+    "cublas": 12,
+    "cublasLt": 12,
+    "cudnn": 9,
+    "curand": 10,
+    "cufft": 11,
+    "cusparse": 12,
+    "cusolver": 11,
+    "nccl": 2,
+}
 
 # The libraries that we lack, by the start of their link names and of their headers' names.
 _LACKING = {
     "cublasXt": "cuBLASXt",
-    "cufft": "cuFFT",
-    "cusparse": "cuSPARSE",
-    "cusolver": "cuSOLVER",
-    "nccl": "NCCL",
+    "cufftw": "cuFFT's FFTW interface",
+    "cusparseLt": "cuSPARSELt",
+    "cusolverMg": "cuSOLVERMg",
+    "cusolverRf": "cuSOLVER's refactorisation",
     "npp": "NPP",
     "nvjpeg": "nvJPEG",
     "cutensor": "cuTENSOR",
@@ -81,12 +95,12 @@ def with_callees(name: str) -> list[str]:
 def _explain_lack(name: str) -> str | None:
     for prefix, title in _LACKING.items():
         if name.startswith(prefix):
-            return f"coclpy does not provide {title}; it has cuBLAS, cuRAND, cuDNN, CUB and Thrust"
+            return f"coclpy does not provide {title}; docs/libraries.md lists what it has"
     return None
 
 
 def _base_name(name: str) -> str:
-    return name.removesuffix("_static")
+    return re.sub("_static(_nocallback)?$", "", name)
 
 
 def _installed(folder: str) -> Path | None:

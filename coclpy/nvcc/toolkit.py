@@ -77,7 +77,8 @@ def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:
     that kernels are stored and launched.
     """
     home = libraries.home_of(name)
-    sources = [file for path in libraries.sources(home) for file in sorted(path.parent.iterdir())]
+    folder = libraries.sources(home)[0].parent
+    sources = sorted([*folder.iterdir(), *folder.with_name("common").iterdir()])
     release = coclpy.__version__ + cache.stamp([*_CONTRACT, *sources])
 
     def make() -> cache.Entry:

@@ -10,7 +10,7 @@ from coclpy.compiler.frontend.clang import compile_device
 from coclpy.compiler.frontend.options import CompileOptions
 from coclpy.compiler.frontend.sources import Source
 from coclpy.compiler.llvm.optimise import link, reprinted
-from coclpy.compiler.llvm.outline import FunctionOutline, Outline
+from coclpy.compiler.llvm.outline import FLUSHES_MARK, FUSES_MARK, FunctionOutline, Outline
 from coclpy.compiler.ptx_module.writer import DATA_LAYOUT, TRIPLE
 from coclpy.nvcc.toolkit import LIBDEVICE_STAND_IN
 from coclpy.rtc.answers import Answer, BadOptionError
@@ -83,8 +83,7 @@ def _add_attributes(
     outline: Outline, function: FunctionOutline, *, fuses: bool, flushes: bool
 ) -> None:
     """What clang would have said of the function, and NVVM's options say of them all."""
-    added = ["convergent", *['"coclpy-fuses"'] * fuses]
-    added += ['"denormal-fp-math-f32"="preserve-sign,preserve-sign"'] * flushes
+    added = ["convergent", *[FUSES_MARK] * fuses, *[FLUSHES_MARK] * flushes]
     group = f"#{len(outline.groups)}"
     outline.groups[group] = [*outline.attributes(function), *added]
     words = [word for word in function.after if word[0] != "#"]

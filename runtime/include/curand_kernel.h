@@ -1,8 +1,10 @@
-// cuRAND's device API for the XORWOW, Philox and MRG32k3a generators. It needs no library.
+// cuRAND's device API. It needs no library.
 #pragma once
 #define CURAND_KERNEL_H_
 
 #include "coclpy/curand/distributions.h"
+#include "coclpy/curand/sobol.h"
+#include "coclpy/curand/twister.h"
 #include "curand.h"
 
 #define COCLPY_RANDOM_API(State)                                                                                  \
@@ -97,3 +99,21 @@ COCLPY_RANDOM double4 curand_log_normal4_double(curandStatePhilox4_32_10* state,
 }
 
 #undef COCLPY_RANDOM_TWO_PAIRS
+
+#ifdef __CUDA__
+#define COCLPY_TWISTER_API(Real, suffix)                                                                          \
+  __device__ inline Real curand_uniform##suffix(curandStateMtgp32* state) {                                       \
+    return __coclpy_random::as_uniform(curand(state), Real());                                                    \
+  }                                                                                                               \
+  __device__ inline Real curand_normal##suffix(curandStateMtgp32* state) {                                        \
+    return __coclpy_random::as_normal<Real>(curand(state));                                                       \
+  }                                                                                                               \
+  __device__ inline Real curand_log_normal##suffix(curandStateMtgp32* state, Real mean, Real deviation) {         \
+    return exp(mean + deviation * curand_normal##suffix(state));                                                  \
+  }
+
+__device__ inline unsigned curand(curandStateMtgp32* state) { return __coclpy_random::next(*state); }
+COCLPY_TWISTER_API(float, )
+COCLPY_TWISTER_API(double, _double)
+#undef COCLPY_TWISTER_API
+#endif

@@ -14,6 +14,9 @@ from coclpy.compiler.llvm.debug_nodes import unescape
 SYMBOL = r'@(?:[-\w.$]+|"[^"\n]*")'
 # Stands in for `noalias` where LLVM must not act on it.
 RESTRICT_MARK = '"coclpy-restrict"'
+# Attributes of a function that hold for each of its instructions.
+FLUSHES_MARK = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+FUSES_MARK = '"coclpy-fuses"'
 HOST_MAY_WRITE = "externally_initialized"
 
 _WORD = re.compile(r'(?:"[^"]*"|[^ ])+')

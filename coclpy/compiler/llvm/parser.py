@@ -24,7 +24,15 @@ from collections import deque
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.nodes import Argument, Block, Function, Global, Module, Undefined, Value
 from coclpy.compiler.ir.types import PTR, VOID, Space
-from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, SYMBOL, Outline, plain_name
+from coclpy.compiler.llvm.outline import (
+    FLUSHES_MARK,
+    FUSES_MARK,
+    HOST_MAY_WRITE,
+    RESTRICT_MARK,
+    SYMBOL,
+    Outline,
+    plain_name,
+)
 from coclpy.compiler.llvm.reader.body import BodyReader
 from coclpy.compiler.llvm.reader.constants import Initialiser
 from coclpy.compiler.llvm.reader.metadata import DebugInfo
@@ -49,7 +57,7 @@ _HEADER_TRAILER = re.compile(r"\)(?: (?:comdat\([^()]*\)|[^ ()]+))*$")
 _ANNOTATION = re.compile(rf"({SYMBOL})(?: to ptr\))?, ptr [^@]*({SYMBOL})")
 _MIN_BLOCKS = re.compile(r'"nvvm\.minctasm"="(\d{1,9})"')
 _MAX_THREADS = re.compile(r'"nvvm\.maxntid"="(\d+(?:,\d+)*)"')
-_FLUSHES = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+_FLAGS_OF_ALL = {FLUSHES_MARK: "ftz", FUSES_MARK: "contract"}
 _HIDDEN = ("internal", "private", "external", "appending")
 _SPACES = {"addrspace(3)": Space.SHARED, "addrspace(4)": Space.CONSTANT}
 # How text that is not LLVM's shows itself: an unknown name, a missing operand, a bad number.
@@ -151,9 +159,10 @@ class _ModuleReader:
             reader.read(self._shortened("\n".join(text.body)))
         except (Unreadable, *_MALFORMED) as error:
             _refuse(function, _describe(error), reader.location)
-        if _FLUSHES in self._outline.attributes(text):
+        attributes = self._outline.attributes(text)
+        if flags := {flag for word, flag in _FLAGS_OF_ALL.items() if word in attributes}:
             for instruction in function.instructions():
-                instruction.flags |= {"ftz"}
+                instruction.flags |= flags
 
     def _read_variable(self, name: str) -> Global | Function:
         text = self._variables[name]

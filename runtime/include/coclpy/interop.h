@@ -38,6 +38,15 @@ COCLPY_API cudaError_t coclpyIsCpu(int* is);
 /* Whether the current device runs mma instructions in hardware. */
 COCLPY_API cudaError_t coclpyHasTensorCores(int* has);
 
+/* Fills device memory that no stream is using, at once and outside any capture. */
+COCLPY_API cudaError_t coclpyInitialise(void* to, const void* from, size_t size);
+
+/* The path of the OpenBLAS that came with NumPy, or an empty text. */
+COCLPY_API const char* coclpyInstalledLapack(void);
+
+/* Whether the current device's memory is the host's own, and its kernels run on the host's cores. */
+COCLPY_API cudaError_t coclpyRunsOnHost(int* does);
+
 /* Makes `error` the calling thread's last error, unless it is cudaSuccess, and returns it. */
 COCLPY_API cudaError_t coclpyRecordError(cudaError_t error);
 

@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <stdexcept>
 #include <vector>
 
 namespace coclpy::libraries {
@@ -45,6 +46,8 @@ Status status_of(Status (*translate)(Failure), Work work) {
     return translate(failure);
   } catch (const std::bad_alloc&) {
     return translate(Failure::out_of_memory);
+  } catch (const std::logic_error&) {
+    return translate(Failure::invalid_value);
   }
 }
 
@@ -108,6 +111,13 @@ inline void* allocate_on_device(size_t bytes) {
 inline void free_on_device(void* block) {
   RelaxedCapture relaxed;
   cudaFree(block);
+}
+
+// A copy of the host's bytes that is complete on return. It uses no stream of the program's.
+inline std::shared_ptr<void> constant_on_device(const void* bytes, size_t size) {
+  std::shared_ptr<void> block(allocate_on_device(size), free_on_device);
+  check(coclpyInitialise(block.get(), bytes, size));
+  return block;
 }
 
 // Device memory for the temporaries of one stream's calls, which the stream's order keeps apart.

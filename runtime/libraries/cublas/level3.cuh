@@ -102,6 +102,14 @@ COCLPY_EXTENSION(geam, Operation transa, Operation transb, int m, int n, const T
   });
 }
 
+COCLPY_EXTENSION(tpttr, Fill uplo, int n, const T* AP, T* A, int lda) {
+  return run(handle, [&](Call call) { convert(call, packed_half(uplo, AP, n), full_half(uplo, A, n, lda)); });
+}
+
+COCLPY_EXTENSION(trttp, Fill uplo, int n, const T* A, int lda, T* AP) {
+  return run(handle, [&](Call call) { convert(call, full_half(uplo, A, n, lda), packed_half(uplo, AP, n)); });
+}
+
 COCLPY_EXTENSION(dgmm, Side side, int m, int n, const T* A, int lda, const T* x, int incx, T* C, int ldc) {
   return run(handle, [&](Call call) {
     Matrix<T> a = general(A, m, n, lda), c = general(C, m, n, ldc);

@@ -1,6 +1,8 @@
 // Real and complex arithmetic under one set of names, and scalars that may live on the device.
 #pragma once
 
+#include <cuComplex.h>
+
 #include <type_traits>
 
 #include "../common/support.cuh"

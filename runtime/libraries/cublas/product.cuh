@@ -3,6 +3,7 @@
 
 #include "clblast.cuh"
 #include "dense_product.cuh"
+#include "host_product.cuh"
 
 namespace coclpy::libraries::blas {
 
@@ -21,6 +22,7 @@ void multiply_directly(Queue queue, Scalar<T> alpha, Matrix<T> a, Matrix<T> b, S
 template <typename T>
 void multiply_dense(Queue queue, Scalar<T> alpha, Matrix<T> a, Matrix<T> b, Scalar<T> beta, Matrix<T> c,
                     Index batches) {
+  if (multiply_on_host(queue, alpha, a, b, beta, c, batches)) return;
   if (clblast::multiply(queue, alpha, a, b, beta, c, batches)) return;
   DenseProduct<T> product{{a.dense(), int(c.rows)}, {b.transposed().dense(), int(c.columns)}, int(a.columns), alpha, beta,
                           c.dense()};

@@ -1,4 +1,5 @@
 // cuDNN's exported operations. Each checks its tensors and picks the float or the double kernels.
+// Half tensors go through float copies.
 #include "descriptors.cuh"
 
 namespace coclpy::libraries::dnn {
@@ -10,11 +11,30 @@ struct Destination {
   void* data;
 };
 
+template <typename From, typename To>
+void convert(Queue queue, Tensor<From> from, Tensor<To> to) {
+  for_each(queue.stream, to.size.count(), [=] __device__(Index i) { to[to.size.position(i)] = from[to.size.position(i)]; });
+}
+
+inline Tensor<__half> halves(const Layout* layout, const void* data) {
+  require(data && given(layout).size.count() > 0);
+  return {static_cast<__half*>(const_cast<void*>(data)), layout->size, layout->stride};
+}
+
+template <typename T>
+Tensor<T> view_or_copy(Queue queue, const Layout* layout, const void* data) {
+  if (given(layout).type != CUDNN_DATA_HALF || sizeof(T) != sizeof(float)) return view<T>(layout, data);
+  Index span = 1;
+  for (int Point::*axis : kAxes) span += Index(layout->size.*axis - 1) * (layout->stride.*axis);
+  const Tensor<T> copy = {queue.workspace.take<T>(span), layout->size, layout->stride};
+  return convert(queue, halves(layout, data), copy), copy;
+}
+
 template <typename T>
 struct Call : Queue {
   Output<T> out;
 
-  Tensor<T> input(const Layout* layout, const void* data) const { return view<T>(layout, data); }
+  Tensor<T> input(const Layout* layout, const void* data) const { return view_or_copy<T>(*this, layout, data); }
 
   Tensor<T> input(const Layout* layout, const void* data, Point size) const {
     require(given(layout).size == size);
@@ -28,15 +48,17 @@ struct Call : Queue {
 
 template <typename T>
 Call<T> begin_call(Queue queue, Destination to) {
-  return {queue, {view<T>(to.layout, to.data), factor<T>(to.alpha), to.beta ? factor<T>(to.beta) : 0}};
+  return {queue, {view_or_copy<T>(queue, to.layout, to.data), factor<T>(to.alpha), to.beta ? factor<T>(to.beta) : 0}};
 }
 
 template <typename Work>
 cudnnStatus_t run(cudnnHandle_t handle, Destination to, Work work) {
   return attempt([&] {
     given(handle).run([&](Queue queue) {
-      if (given(to.layout).type == CUDNN_DATA_FLOAT) work(begin_call<float>(queue, to));
-      else work(begin_call<double>(queue, to));
+      if (given(to.layout).type == CUDNN_DATA_DOUBLE) return work(begin_call<double>(queue, to));
+      const Call<float> call = begin_call<float>(queue, to);
+      work(call);
+      if (to.layout->type == CUDNN_DATA_HALF) convert(queue, call.out.tensor, halves(to.layout, to.data));
     });
   });
 }
@@ -49,7 +71,9 @@ inline bool is_logarithmic(cudnnSoftmaxAlgorithm_t algorithm) {
 extern "C" {
 
 cudnnStatus_t cudnnSetTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc, void* y, const void* value) {
-  return run(handle, {value, nullptr, yDesc, y}, [&](auto call) { fill(call, call.out); });
+  const bool is_half = yDesc && value && yDesc->type == CUDNN_DATA_HALF;
+  const float widened = is_half ? float(*static_cast<const __half*>(value)) : 0;
+  return run(handle, {is_half ? &widened : value, nullptr, yDesc, y}, [&](auto call) { fill(call, call.out); });
 }
 
 cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t yDesc, void* y, const void* alpha) {

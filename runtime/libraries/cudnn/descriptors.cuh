@@ -24,7 +24,7 @@ cudnnStatus_t attempt(Work work) { return status_of(translate, work); }
 
 inline void check_tensor(cudnnDataType_t type, Point size) {
   require(size.n > 0 && size.c > 0 && size.h > 0 && size.w > 0);
-  require(type == CUDNN_DATA_FLOAT || type == CUDNN_DATA_DOUBLE, Failure::not_supported);
+  require(type == CUDNN_DATA_FLOAT || type == CUDNN_DATA_DOUBLE || type == CUDNN_DATA_HALF, Failure::not_supported);
   require(double(size.n) * size.c * size.h * size.w <= INT_MAX, Failure::not_supported);
 }
 
@@ -149,7 +149,7 @@ cudnnStatus_t cudnnGetTensorSizeInBytes(cudnnTensorDescriptor_t tensor, size_t* 
   return attempt([&] {
     Index elements = 1;
     for (int Point::*axis : kAxes) elements += Index(given(tensor).size.*axis - 1) * (tensor->stride.*axis);
-    given(bytes) = elements * (tensor->type == CUDNN_DATA_FLOAT ? sizeof(float) : sizeof(double));
+    given(bytes) = elements * (tensor->type == CUDNN_DATA_HALF ? 2 : tensor->type == CUDNN_DATA_FLOAT ? 4 : 8);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "coclpy/interop.h"
 
 #include "memory/loan.h"
+#include "memory/transfer.h"
 #include "streams/operation.h"
 
 using namespace coclpy;
@@ -71,5 +72,25 @@ cudaError_t coclpyHasTensorCores(int* has) {
   return api([&] {
     const Capabilities& device = capabilities_of(this_thread().device);
     output(has) = device.warps == WarpMode::Native && device.ptx_level >= 80;
+  });
+}
+
+extern "C" const char* coclpy_embedded_lapack;
+
+const char* coclpyInstalledLapack() { return coclpy_embedded_lapack; }
+
+cudaError_t coclpyRunsOnHost(int* does) {
+  return api([&] {
+    const Device& device = current_device();
+    output(does) = device.reaches_host_memory && device.capabilities.has_addresses() && !device.adoption;
+    for (const auto& slab : device.heap.slabs()) *does &= !slab->is_displaced();
+  });
+}
+
+cudaError_t coclpyInitialise(void* to, const void* from, size_t size) {
+  return api([&] {
+    const Allocation* allocation = find_range(address_of(to), size);
+    require(allocation && from);
+    initialise_memory(*allocation->device, address_of(to), size, {static_cast<const char*>(from), size});
   });
 }

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "api/signatures.h"
+#include "coclpy/signatures.h"
 #include "runtime.h"
 
 namespace {

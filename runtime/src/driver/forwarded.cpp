@@ -1,6 +1,6 @@
 // The driver API's calls that are runtime calls under another name. The two share their error
 // codes, their streams, their events and their graphs.
-#include "api/signatures.h"
+#include "coclpy/signatures.h"
 #include "driver/driver.h"
 
 #define COCLPY_RENAMED(call, twin, count)                                               \

@@ -115,6 +115,8 @@ COCLPY_EXTENSION(trsmBatched, cublasSideMode_t side, COCLPY_TRIANGLE, int m, int
 COCLPY_EXTENSION(geam, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
                  const COCLPY_T* alpha, COCLPY_IN(A, lda), const COCLPY_T* beta, COCLPY_IN(B, ldb),
                  COCLPY_OUT(C, ldc));
+COCLPY_EXTENSION(tpttr, cublasFillMode_t uplo, int n, const COCLPY_T* AP, COCLPY_OUT(A, lda));
+COCLPY_EXTENSION(trttp, cublasFillMode_t uplo, int n, COCLPY_IN(A, lda), COCLPY_T* AP);
 COCLPY_EXTENSION(dgmm, cublasSideMode_t side, int m, int n, COCLPY_IN(A, lda), COCLPY_IN(x, incx),
                  COCLPY_OUT(C, ldc));
 COCLPY_EXTENSION(getrfBatched, int n, COCLPY_T* const A[], int lda, int* pivots, int* info, int batchCount);

@@ -1,0 +1,1 @@
+#include "coclpy/curand/twister.h"
