@@ -9,8 +9,8 @@ PACKAGE = Path(coclpy.__file__).parent
 # Each may import those before it.
 LAYERS = """
     support bundle compiler.ir compiler.intrinsics compiler.analysis compiler.llvm
-    compiler.frontend compiler.passes compiler.lowered compiler.lowering compiler.codegen
-    compiler.pipeline native nvcc python texture cli
+    compiler.frontend compiler.passes compiler.ptx_module compiler.lowered compiler.lowering
+    compiler.codegen compiler.pipeline native nvcc rtc python texture cli
 """.split()  # noqa: SIM905
 
 

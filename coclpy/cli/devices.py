@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 
+from coclpy.cli.paths import path_verdicts
 from coclpy.native.devices import (
     Capabilities,
     Device,
@@ -35,7 +36,10 @@ def main(arguments: list[str]) -> int:
         "chooses another, by its index or by a part of its name.",
     )
     parser.add_argument("--json", action="store_true", help="print the capabilities as JSON")
-    as_json = parser.parse_args(arguments).json
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="try the fast paths, and say which are used"
+    )
+    chosen = parser.parse_args(arguments)
     devices = list_devices()
     try:
         default = choose_device()
@@ -44,21 +48,25 @@ def main(arguments: list[str]) -> int:
             raise
         default = None
         print(f"coclpy: no default, since {str(error).splitlines()[0]}", file=sys.stderr)
-    if as_json:
-        rows = [_as_row(device, is_default=device == default) for device in devices]
+    paths = [
+        path_verdicts(index, device.capabilities) if chosen.verbose else {}
+        for index, device in enumerate(devices)
+    ]
+    if chosen.json:
+        rows = [_as_row(it, paths[n], is_default=it == default) for n, it in enumerate(devices)]
         print(json.dumps(rows, indent=2))
     else:
-        texts = (_describe(n, device, device == default) for n, device in enumerate(devices))
+        texts = (_describe(n, it, paths[n], it == default) for n, it in enumerate(devices))
         print("\n\n".join(texts))
     return 0
 
 
-def _as_row(device: Device, *, is_default: bool) -> dict[str, object]:
+def _as_row(device: Device, paths: dict[str, str], *, is_default: bool) -> dict[str, object]:
     row = dataclasses.asdict(device.capabilities)
-    return {**row, "is_embedded": device.is_embedded, "is_default": is_default}
+    return {**row, "is_embedded": device.is_embedded, "is_default": is_default, "paths": paths}
 
 
-def _describe(index: int, device: Device, is_default: bool) -> str:
+def _describe(index: int, device: Device, paths: dict[str, str], is_default: bool) -> str:
     own = device.capabilities
     kind = "GPU" if own.is_gpu else "CPU" if own.is_cpu else "accelerator"
     rows = {
@@ -72,6 +80,7 @@ def _describe(index: int, device: Device, is_default: bool) -> str:
         "warps": [_WARPS[own.warps if _may_use_warps(own) else WarpMode.LOCAL]],
         "emulated": list(_emulated(own)) or ["nothing"],
         "inexact": list(_inexact(own)),
+        "paths": [f"{name}: {verdict}" for name, verdict in paths.items()],
     }
     lines = [f"{index}: {device.title}{'  [default]' if is_default else ''}"]
     for label, texts in rows.items():

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 import coclpy
 from coclpy.cli.conformance import Case, find_cases
+from coclpy.cli.paths import path_verdicts
 from coclpy.native.devices import Capabilities, choose_device, list_devices
 from coclpy.native.host_compiler import find_host_compiler
 from coclpy.nvcc import libraries
@@ -50,6 +51,7 @@ def main(arguments: list[str]) -> int:
     index = list_devices().index(device)
     print(f"{len(cases)} cases on device {index}, {device.capabilities.name}", flush=True)
     env = {"COCLPY_DEVICE": str(index), "CUDA_VISIBLE_DEVICES": "0"}
+    paths = path_verdicts(index, device.capabilities)
     results: list[_Result] = []
     try:
         with tqdm(cases, unit="case", leave=False, disable=None) as progress:
@@ -62,7 +64,7 @@ def main(arguments: list[str]) -> int:
                     sys.stdout.flush()
     finally:
         # An interrupted run still leaves what it found.
-        report = _report(device.capabilities, results, len(cases))
+        report = _report(device.capabilities, results, len(cases)) | {"paths": paths}
         write_output(chosen.report, (json.dumps(report, indent=2) + "\n").encode())
     print(f"\n{_table(results)}\n\nThe report is in {chosen.report}")
     outcomes = {result.outcome for result in results}

@@ -55,6 +55,9 @@ class Capabilities:
     warps: WarpMode
     """What is wanted: native warps must still pass the probe."""
     has_vendor_extensions: bool
+    ptx_level: int
+    takes_any_size: bool
+    offers_zero_copy: bool
     has_f64: bool
     has_atomics64: bool
     divides_exactly: bool

@@ -29,8 +29,8 @@ def toolkit_dir() -> Path:
     root = cache.lasting_build_dir()
     if root is None:
         raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
-    for folder in ("bin", "lib64", "nvvm/libdevice", _TARGET):
-        (root / folder).mkdir(parents=True, exist_ok=True)
+    for name in ("bin", "lib64", "nvvm/libdevice", _TARGET):
+        (root / name).mkdir(parents=True, exist_ok=True)
     for folder in (root, root / _TARGET, root / "nvvm"):
         _link(folder / "include", INCLUDE_DIR)
     for folder in (root / _TARGET / "lib", root / "lib64" / "stubs", root / "nvvm" / "lib64"):

@@ -93,7 +93,10 @@ def _translate_parts(
     keys = [_key(part.kernels, line_directives, part.text) for part in parts]
     known = list(map(cache.load, keys))
     missing = [part for part, entry in zip(parts, known, strict=True) if not entry]
-    made = _in_processes(translate_one, missing)
+    from tqdm import tqdm  # Slow to import, and only large files need it.
+
+    results = _in_processes(translate_one, missing)
+    made = iter(tqdm(results, "translating", len(missing), leave=False, disable=None, delay=2))
     for key, entry in zip(keys, known, strict=True):
         if not entry:
             cache.store(key, entry := Entry(next(made)), evicts=False)

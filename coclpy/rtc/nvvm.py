@@ -103,4 +103,5 @@ def _wrapper(declared: FunctionOutline) -> str:
         f"AnyPointer{{a{n}}}" if it == "ptr" else f"a{n}" for n, it in enumerate(types)
     )
     result = _C_TYPES.get(declared.words[-1], declared.words[-1])
-    return f'extern "C" {result} {declared.name}({parameters}) {{ return {next(renamed, name)}({values}); }}\n'
+    body = f"return {next(renamed, name)}({values});"
+    return f'extern "C" {result} {declared.name}({parameters}) {{ {body} }}\n'

@@ -75,7 +75,7 @@ Device::Device(const Capabilities& capabilities, int ordinal, Adoption* adoption
       limits{kKiB, capabilities.is_simulator() ? kMiB : 8 * kMiB, 8 * kMiB, 2, 2048, 64, 0},
       service_(std::make_shared<Stream>(*this, cudaStreamNonBlocking)) {
   create_stream(cudaStreamDefault);
-  if (!capabilities.stays_out_of_the_process) os::contain_driver();
+  if (!capabilities.stays_out_of_the_process) os::contain_driver(runtime().kernel_faults);
 }
 
 Device::~Device() {
@@ -83,6 +83,13 @@ Device::~Device() {
   reports.close();
   release_all(*this);
   heap.release_spare_slabs();
+  if (!capabilities.stays_out_of_the_process) runtime().kernel_faults.has_happened = false;
+}
+
+void Device::check_healthy() {
+  if (!capabilities.stays_out_of_the_process && runtime().kernel_faults.has_happened)
+    sticky_error = cudaErrorIllegalAddress;
+  require(sticky_error == cudaSuccess, sticky_error);
 }
 
 Stream& Device::create_stream(unsigned stream_flags) {

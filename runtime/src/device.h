@@ -51,7 +51,7 @@ struct Device : ContextOwner {
   void synchronise();
   // A failure of work on the device sticks, as in CUDA.
   void check_execution(cl::Status status);
-  void check_healthy() const { require(sticky_error == cudaSuccess, sticky_error); }
+  void check_healthy();
 
   void collect_freed();
 
@@ -83,7 +83,7 @@ struct Device : ContextOwner {
   std::map<uint64_t, KernelBuilds> builds;             // By function.
   Marker last_cooperative_launch;
   Address device_heap_address = 0;
-  std::optional<bool> passes_native_probe;
+  std::optional<bool> has_native_warps, has_exact_fma;  // The verdicts of trials.
 
  private:
   std::shared_ptr<Stream> service_;

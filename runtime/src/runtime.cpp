@@ -52,9 +52,14 @@ ThreadState& find_thread_state() {
   return *state_of_thread;
 }
 
+void end_profile() {
+  if (!runtime().is_forked) runtime().profile.finish();
+}
+
 void* create_runtime() {
   auto* created = new Runtime;
   created->thread_state = find_thread_state;
+  if (created->profile.is_on()) atexit(end_profile);
   return created;
 }
 
@@ -67,6 +72,7 @@ cudaError_t discover() {
   }
   state.devices.resize(state.capabilities.size());
   os::call_in_forked_children([] { runtime().is_forked = true; });
+  if (state.profile.is_on()) atexit(end_profile);  // Before the drivers' destructors.
   atexit(begin_exit);
   return cudaSuccess;
 }

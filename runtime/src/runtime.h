@@ -7,6 +7,8 @@
 #include <mutex>
 
 #include "device.h"
+#include "os/kernel_faults.h"
+#include "profile.h"
 #include "launch/module.h"
 
 namespace COCLPY_INTERNAL coclpy {
@@ -115,6 +117,8 @@ struct Runtime {
   Handles<Graph> graphs, executable_graphs;
   std::map<const void*, GraphNode*> graph_nodes;
   bool has_noted_soft_f64 = false;
+  Profile profile;
+  os::KernelFaults kernel_faults;
 
   // The state of a part of the API that few programs use, made at its first call.
   template <class State>

@@ -87,6 +87,16 @@ std::string hexadecimal(uint64_t value) {
   return digits;
 }
 
+std::string json_text(std::string_view text) {
+  std::string quoted = "\"";
+  for (unsigned char letter : text)
+    if (letter < ' ' || letter == '"' || letter == '\\')
+      quoted += "\\u" + hexadecimal(letter).substr(12);
+    else
+      quoted += char(letter);
+  return quoted + '"';
+}
+
 size_t checked_product(size_t a, size_t b, cudaError_t overflow) {
   size_t product;
   require(!__builtin_mul_overflow(a, b, &product), overflow);

@@ -57,6 +57,7 @@ std::string_view setting(const char* name);
 
 std::vector<std::string> split(std::string_view text, char separator);  // Drops empty parts.
 std::string lower_case(std::string text);
+std::string json_text(std::string_view text);
 uint64_t hash_bytes(std::string_view bytes);
 std::string hexadecimal(uint64_t value);
 

@@ -44,14 +44,16 @@ def test_format_2_holds_all_of_a_module_in_less_room():
 
 
 @needs_x86
-def test_an_object_links_and_runs(run_cuda):
-    assert run_cuda(CALLER, FOLDER / "whole.o").stdout == "42\n"
-
-
-@needs_x86
-def test_an_archive_links_and_runs(run_cuda, run_command, tmp_path):
+@pytest.mark.parametrize("old", ["whole.o", "-lold"])
+def test_an_object_that_reads_the_old_device_properties_is_refused(
+    coclpy_command, run_command, tmp_path, old
+):
+    (tmp_path / "main.cu").write_text(CALLER)
     run_command(["ar", "rcs", tmp_path / "libold.a", FOLDER / "whole.o"])
-    assert run_cuda(CALLER, f"-L{tmp_path}", "-lold").stdout == "42\n"
+    inputs = ["-L.", old] if old.startswith("-l") else [FOLDER / old]
+    finished = coclpy_command("build", "main.cu", *inputs, cwd=tmp_path, status=1)
+    assert "compiled by an earlier release of coclpy; compile it again" in finished.stderr
+    assert not (tmp_path / "a.out").exists()
 
 
 @needs_x86

@@ -32,9 +32,13 @@ def parse(text):
             '-Xcompiler \'"-Wall","-fPIC"\'',
         ],
         [
+            "-arch=sm_86",
+            "-gencode=arch=compute_86,code=[sm_86,compute_86]",
+            "--generate-code arch=compute_61,code=sm_61 -arch sm_13 -arch=compute_86",
+        ],
+        [
             "",
-            "-gencode=arch=compute_80,code=[sm_80,compute_80] -t=0 -t0 -m64 -lineinfo -G",
-            "--generate-code arch=compute_20,code=sm_20 -arch native -arch=sm_13 --threads 4",
+            "-t=0 -t0 -m64 -lineinfo -G --threads 4",
             "-Xptxas -v -Xptxas=-O3,-dlcm=cg -maxrregcount 32 -Wno-deprecated-gpu-targets",
             "--extended-lambda --expt-relaxed-constexpr -cudart static -Werror all-warnings",
         ],

@@ -65,7 +65,7 @@ def test_awkward_paths(cli, name):
     os.rename("kernel.cu", name)
     assert "*x *= 3;" in cli("compile", name)
     Path("factor.h").write_text("#define FACTOR 5")
-    assert "* 5" in cli("compile", name)
+    assert "*x *= 5;" in cli("compile", name)
 
 
 def test_kernel_instantiates_and_selects(cli):
@@ -116,7 +116,7 @@ def test_bad_source_leaves_the_output_alone(cli, text, message):
         ("build kernel.cu -o factor.h", "would overwrite a source"),
         ("build factor.h", "factor.h is not an object or a library"),
         ("build -c kernel.cu kernel.cu -o both.o", "several sources"),
-        ("build kernel.cu -lcufft", "does not provide cuFFT"),
+        ("build kernel.cu -lnppc", "does not provide NPP"),
         ("build kernel.cu", "main"),
     ],
 )

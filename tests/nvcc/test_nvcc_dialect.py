@@ -42,7 +42,7 @@ def test_host_code_that_a_kernel_reaches_is_still_an_error(coclpy_command, tmp_p
     )
     messages = coclpy_command("compile", source, status=1).stderr
     assert "reached.cu:2" in messages
-    assert "reference to __host__ function 'on_host'" in messages
+    assert "a call to on_host" in messages and "a __host__ function cannot run" in messages
 
 
 def test_untranslatable_kernel_warns_and_fails_only_when_launched(coclpy_command, tmp_path):

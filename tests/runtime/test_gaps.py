@@ -1,5 +1,6 @@
 """The runtime has what its headers declare, and what it leaves out says so."""
 
+import os
 import re
 
 import pytest
@@ -8,16 +9,17 @@ from coclpy.native.archive import runtime_archives
 from coclpy.support.resources import INCLUDE_DIR
 
 LEFT_OUT = {
-    "#include <nvrtc.h>": "does not support NVRTC",
     "#include <cuda_gl_interop.h>": "does not support graphics interop",
-    "void f(void* p) { cudaIpcCloseMemHandle(p); }": "between processes",
 }
 
 
-NESTED = """
-__global__ void child() {}
-__global__ void parent() { child<<<1, 1>>>(); }
-int main() { parent<<<1, 1>>>(); return cudaGetLastError() != cudaErrorNotSupported; }
+SHARING = """
+int main() {
+  void* memory;
+  cudaIpcMemHandle_t handle;
+  cudaMalloc(&memory, 4);
+  return cudaIpcGetMemHandle(&handle, memory) != cudaErrorNotSupported;
+}
 """
 
 
@@ -28,15 +30,16 @@ def test_what_is_left_out_says_so(source, coclpy_command, tmp_path):
     assert LEFT_OUT[source] in finished.stderr
 
 
-def test_dynamic_parallelism_is_refused_at_its_launch(run_cuda):
-    message = run_cuda(NESTED, "-rdc=true").stderr
-    assert "parent cannot run" in message and "dynamic parallelism" in message
+def test_memory_is_not_shared_between_processes(run_cuda):
+    assert run_cuda(SHARING, status=None).returncode == 0
 
 
 def test_every_declared_call_is_defined(run_command):
-    headers = [INCLUDE_DIR / name for name in ("cuda_runtime_api.h", "cuda.h", "coclpy/interop.h")]
-    text = "".join(header.read_text() for header in headers)
-    declared = set(re.findall(r"COCLPY_API (?!COCLPY_)[\w *]+?(\w+)\(", text))
+    headers = [f"-include{name}" for name in ("cuda_runtime_api.h", "cuda.h", "coclpy/interop.h")]
+    text = run_command(["c++", "-E", "-xc++", f"-I{INCLUDE_DIR}", *headers, os.devnull]).stdout
+    declared = set(
+        re.findall(r'extern "C" (?![^;(]*unavailable)[\w *]+?\b((?:cu|coclpy)\w+)\(', text)
+    )
     symbols = run_command(["nm", "--defined-only", runtime_archives()[0]]).stdout.split()
     assert len(declared) > 200 and not declared - set(symbols)
 

@@ -45,7 +45,7 @@ def test_every_call_that_takes_a_stream_has_a_twin():
     text = "".join((INCLUDE_DIR / name).read_text() for name in headers)
     takers = set(re.findall(r"COCLPY_API \w+ (\w+)\([^;]*(?:cudaStream_t|CUstream) ", text))
     twins = re.findall(r"ROW\((\w+),", (INCLUDE_DIR / "coclpy/stream_calls.h").read_text())
-    assert takers - set(twins) == {"cudaStreamDestroy", "cuStreamDestroy"}
+    assert takers - set(twins) == {"cudaStreamDestroy"}
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 traps a division by zero")

@@ -96,13 +96,6 @@ def test_two_devices(play):
     play("two_devices", COCLPY_DEVICE="embedded", POCL_DEVICES="pthread pthread")
 
 
-@needs_embedded
-def test_a_kernel_that_crashes_the_process_is_named_as_the_cause(run_cuda):
-    embedded = {"COCLPY_DEVICE": "embedded", "COCLPY_LIMITS": ""}
-    finished = run_cuda(MAIN, *OTHERS, args=["writes_through_null"], env=embedded, status=None)
-    assert finished.returncode != 0 and "illegal memory access" in finished.stderr
-
-
 def test_printing_keeps_launch_order_and_is_flushed_at_exit(play):
     assert play("printing_follows_launch_order").lines == [ANNOUNCEMENT.format(n) for n in range(4)]
 

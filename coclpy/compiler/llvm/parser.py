@@ -11,7 +11,7 @@ Besides the operations listed in nodes.py, these appear until `legalise` has run
     insertelement   vector, value, index
     shufflevector   vector, vector, constant mask
     buildvector     the members of any aggregate
-    call            of llvm.memcpy, memmove or memset, with the target's `align`; `size` is the source's
+    call            of llvm.memcpy, memmove or memset: `align` is the target's, `size` the source's
 """
 
 from __future__ import annotations

@@ -78,9 +78,9 @@ class BodyWriter:
             else:
                 self._scopes[0][variable.name] = _Slot(variable, f"%p{number}")
         for index, text in self._statements():
-            if text.endswith(":"):
-                if self._labels.setdefault((self._scope, text[:-1].strip()), index) != index:
-                    raise PtxError(f"a second label {text[:-1]}")
+            label = self._scope, text[:-1].strip()
+            if text.endswith(":") and self._labels.setdefault(label, index) != index:
+                raise PtxError(f"a second label {text[:-1]}")
         for index, text in self._statements():
             self._statement(index, text)
         self._return()
@@ -88,7 +88,8 @@ class BodyWriter:
 
     def _statements(self) -> Iterator[tuple[int, str]]:
         self._scope = ()
-        for index, (self.line, text) in enumerate(self.routine.body[:-1]):
+        for index, (line, text) in enumerate(self.routine.body[:-1]):
+            self.line = line
             self._scope = {"{": (*self._scope, index), "}": self._scope[:-1]}.get(text, self._scope)
             if len(self._scope) > MAX_NESTING:
                 raise PtxError(f"braces nested over {MAX_NESTING} deep")
@@ -240,7 +241,8 @@ class BodyWriter:
             self._pointer_in(name) if self._find(name) else self._typed_value(name)[len("ptr ") :]
         )
         result = self._known(results[0]) if results else None
-        call = f"call {value_type(result.variable) if result else 'void'} {callee}({', '.join(arguments)})"
+        returned = value_type(result.variable) if result else "void"
+        call = f"call {returned} {callee}({', '.join(arguments)})"
         if result:
             self._store(self._value(f"{call} convergent"), result)
         else:

@@ -83,7 +83,7 @@ def _bytes_of(item: str, variable: Variable, width: int) -> bytes:
             return struct.pack("<f" if width == 4 else "<d", value)
         bits = value if isinstance(value, int) else number.bits
         if bits is not None:
-            return (bits % 256**width).to_bytes(width, "little")
+            return (bits % (1 << 8 * width)).to_bytes(width, "little")
     except (ValueError, IndexError, OverflowError, struct.error):
         pass
     raise PtxError(f"the value {item[:40]} in {variable.name}")

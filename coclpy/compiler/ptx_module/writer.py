@@ -49,7 +49,8 @@ class _Writer:
                 raise PtxError(f"the results of {each.name}")
             routines[each.name] = earlier if earlier and earlier.body else each
         self.symbols.addresses |= {name: f"@{quoted(name)}" for name in routines}
-        for reader.line, variable in reader.variables:
+        for line, variable in reader.variables:
+            reader.line = line
             if variable.name in routines:
                 raise PtxError(f"a variable and a function named {variable.name}")
             self.symbols.define(variable)

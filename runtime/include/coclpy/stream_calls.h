@@ -16,6 +16,7 @@
   ROW(cudaMemcpyFromSymbolAsync, ptsz, 6) ROW(cudaStreamSynchronize, ptsz, 1) \
   ROW(cudaStreamQuery, ptsz, 1) ROW(cudaStreamWaitEvent, ptsz, 3) \
   ROW(cudaStreamGetFlags, ptsz, 2) ROW(cudaStreamGetPriority, ptsz, 2) \
+  ROW(cudaStreamGetDevice, ptsz, 2) \
   ROW(cudaStreamGetId, ptsz, 2) ROW(cudaStreamSetAttribute, ptsz, 3) \
   ROW(cudaStreamAddCallback, ptsz, 4) ROW(cudaLaunchHostFunc, ptsz, 3) \
   ROW(cudaEventRecord, ptsz, 2) ROW(cudaEventRecordWithFlags, ptsz, 3) \

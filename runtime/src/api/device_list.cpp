@@ -1,19 +1,10 @@
 // Every device and the choice among them, for coclpy/native/devices.py.
 #include "api/embedding.h"
+#include "opencl/trials.h"
 
 using namespace coclpy;
 
 namespace {
-
-std::string json_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (unsigned char letter : text)
-    if (letter < ' ' || letter == '"' || letter == '\\')
-      quoted += "\\u" + hexadecimal(letter).substr(12);
-    else
-      quoted += char(letter);
-  return quoted + '"';
-}
 
 std::string json_of(const Capabilities& device) {
   std::string fields;
@@ -27,7 +18,8 @@ std::string json_of(const Capabilities& device) {
   COCLPY_TEXT(device_version), COCLPY_TEXT(driver_version);
   COCLPY_NUMBER(id), COCLPY_NUMBER(memory), COCLPY_NUMBER(warps), COCLPY_NUMBER(compute_units);
   COCLPY_NUMBER(global_bytes), COCLPY_NUMBER(max_allocation), COCLPY_NUMBER(local_bytes);
-  COCLPY_NUMBER(max_work_group);
+  COCLPY_NUMBER(max_work_group), COCLPY_NUMBER(ptx_level);
+  COCLPY_FLAG(takes_any_size), COCLPY_FLAG(offers_zero_copy);
   COCLPY_FLAG(is_embedded), COCLPY_FLAG(is_cpu), COCLPY_FLAG(is_gpu);
   COCLPY_FLAG(shares_host_memory), COCLPY_FLAG(is_refused), COCLPY_FLAG(has_f64);
   COCLPY_FLAG(has_atomics64), COCLPY_FLAG(divides_exactly), COCLPY_FLAG(keeps_subnormals);
@@ -66,5 +58,14 @@ extern "C" cudaError_t coclpyListDevices(const char** json) {
 extern "C" cudaError_t coclpyChooseDevices(const char** json, const char* wanted) {
   return answer_with(json, [&] {
     return wanted ? matching_devices(ranked_devices(false), wanted, "") : visible_devices();
+  });
+}
+
+// Bit 0 is set for native warps, and bit 1 for the driver's own fma.
+extern "C" cudaError_t coclpyRunTrials(int* verdicts, int index, const char* warp_probe) {
+  return explained([&] {
+    const Capabilities capabilities = ranked_devices(false).at(index);
+    Device device(capabilities, -1);
+    *verdicts = has_native_warps(device, [&] { return warp_probe; }) | has_exact_fma(device) << 1;
   });
 }

@@ -97,7 +97,7 @@ class Attempt {
 
  private:
   void prepare_replay(const BuiltKernel& built) {
-    if (!arguments_.can_be_kept()) return;
+    if (!arguments_.can_be_kept() || runtime().profile.is_on()) return;
     const auto own = std::make_shared<BuiltKernel>(built, form_.entry);
     if (!own->kernel || !arguments_.set(*own)) return;
     arguments_.set_first_block(own->kernel, 0);
@@ -153,12 +153,14 @@ class Attempt {
     arguments_.set_first_block(kernel, first_block - offset[1] * row_length);
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
     const bool is_watched = std::exchange(is_watched_, false);
+    Profile& profile = runtime().profile;
     cl::Event event = nullptr;
     const cl::Status status = device_.api.EnqueueNDRangeKernel(
         stream_.queue(), kernel, 3, offset, global_size(groups).data(), plan_.local_size, 0, nullptr,
-        is_watched || launch_.adopted.events ? &event : nullptr);
+        is_watched || launch_.adopted.events || profile.is_on() ? &event : nullptr);
     if (!event) return status;
     const Marker marker(device_.api, event);
+    if (profile.is_on()) profile.add_kernel(kernel_.name, stream_, marker);
     if (is_watched) device_.first_launches.push_back(marker);
     if (launch_.adopted.events) launch_.adopted.events->push_back(marker);
     return status;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "memory/transfer.h"
+#include "opencl/trials.h"
 
 namespace coclpy {
 namespace {
@@ -14,40 +15,10 @@ constexpr size_t kMaxWorkItems = INT32_MAX;
 // What every processor of NVIDIA's holds at once, if a thread has no more than these registers.
 constexpr size_t kResidentThreads = 1024, kResidentBlocks = 16, kResidentRegisters = 64;
 
-bool run_native_probe(Device& device, const Bundle& bundle) {
-  constexpr size_t kThreads = 80;
-  const cl::Api& api = device.api;
-  const Build build = plan_build(device, "probe", "probe", bundle.text(bundle.native_probe),
-                                 " -DCOCLPY_WORKERS=80", false);
-  const BuiltKernel& probe = finish_build(device, build);
-  cl::Status status;
-  const cl::Buffer word =
-      api.CreateBuffer(device.context, cl::kMemoryReadWrite, 4, nullptr, &status);
-  if (!word) return false;
-  const cl::Queue queue = device.service().queue();
-  uint32_t passes = 0;
-  const bool has_run =
-      probe.kernel &&
-      !api.EnqueueWriteBuffer(queue, word, true, 0, 4, &passes, 0, nullptr, nullptr) &&
-      !api.SetKernelArg(probe.kernel, 0, sizeof word, &word) &&
-      !api.EnqueueNDRangeKernel(queue, probe.kernel, 1, nullptr, &kThreads, &kThreads, 0, nullptr,
-                                nullptr) &&
-      !api.EnqueueReadBuffer(queue, word, true, 0, 4, &passes, 0, nullptr, nullptr);
-  api.ReleaseMemObject(word);
-  return has_run && passes == kThreads;
-}
-
-bool has_native_warps(Device& device, const Bundle& bundle) {
-  const Capabilities& capabilities = device.capabilities;
-  if (capabilities.warps != WarpMode::Native) return false;
-  if (capabilities.dialect == Dialect::Ptx) return true;
-  if (!device.passes_native_probe) {
-    device.passes_native_probe =
-        capabilities.dialect != Dialect::Plain && run_native_probe(device, bundle);
-    if (!*device.passes_native_probe && !setting("COCLPY_WARPS").empty())
-      notice("%s has no native warps, so the local form is used", capabilities.name.c_str());
-  }
-  return *device.passes_native_probe;
+bool can_run_natively(Device& device, const Bundle& bundle) {
+  // The kernels of format 1 know only the vendors' own sub-groups.
+  if (bundle.version == 1 && device.capabilities.dialect == Dialect::KhronosSubGroups) return false;
+  return has_native_warps(device, [&] { return bundle.text(bundle.native_probe); });
 }
 
 // A kernel that is launched with ever new shapes ends up sharing one general build.
@@ -184,7 +155,7 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
   Planner planner(device, kernel, bundle, shape, builds);
   const bool fits = device.capabilities.warps == WarpMode::Loops
                         ? planner.segmented(1) || planner.direct()
-                        : (planner.form(FormKind::Native) && has_native_warps(device, bundle) &&
+                        : (planner.form(FormKind::Native) && can_run_natively(device, bundle) &&
                            planner.native()) ||
                               planner.direct() || planner.segmented(planner.most_workers());
   if (!fits)

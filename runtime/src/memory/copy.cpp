@@ -200,6 +200,7 @@ Copy::Copy(void* to, const void* from, size_t size, cudaMemcpyKind kind)
 Copy::Copy(const cudaMemcpy3DParms& parameters) : Copy(copy_of(parameters)) {}
 
 void Copy::enqueue(Stream& stream) const {
+  const ProfiledTransfer timed("copy", stream);
   if (is_empty(extent)) return;
   const Side target(to, extent), source(from, extent);
   const bool is_linear = extent.height == 1 && extent.depth == 1;
@@ -229,6 +230,7 @@ Fill::Fill(Region to, cudaExtent extent, uint32_t value, size_t element_size)
 }
 
 void Fill::enqueue(Stream& stream) const {
+  const ProfiledTransfer timed("fill", stream);
   if (is_empty(extent)) return;
   const Side target(to, extent);
   require(target.allocation != nullptr);

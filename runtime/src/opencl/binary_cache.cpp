@@ -46,10 +46,14 @@ void evict_oldest() {
 
 }  // namespace
 
-bool uses_binary_cache(const Capabilities& device) {
+bool uses_cache() {
   const std::string policy = lower_case(std::string(setting("COCLPY_CACHE")));
-  const bool is_wanted = device.exports_binaries || (policy == "always" && !device.is_simulator());
-  return is_wanted && policy != "0" && policy != "off" && !binaries_folder().empty();
+  return policy != "0" && policy != "off" && !binaries_folder().empty();
+}
+
+bool uses_binary_cache(const Capabilities& device) {
+  const bool is_asked_for = lower_case(std::string(setting("COCLPY_CACHE"))) == "always";
+  return (device.exports_binaries || (is_asked_for && !device.is_simulator())) && uses_cache();
 }
 
 // An entry is a checksum of the binary, the key, a NUL, and the binary.

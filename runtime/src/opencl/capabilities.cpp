@@ -85,6 +85,14 @@ void use_vendor_memory(Capabilities& device) {
         device.api.GetExtensionFunctionAddressForPlatform(device.platform, "clCreateBufferNV"));
 }
 
+// The driver chooses each kernel's width, so even its narrowest must hold a warp.
+bool has_wide_sub_groups(const Capabilities& device, std::string_view extensions) {
+  const size_t most = query_device<cl::Uint>(device, cl::kDeviceMaxSubGroups);
+  return device.is_gpu && most && device.max_work_group / most >= 32 &&
+         contains(extensions, "cl_khr_subgroup_shuffle") &&
+         contains(extensions, "cl_khr_subgroup_ballot");
+}
+
 void read_features(Capabilities& device) {
   const std::string extensions =
       query_text(device.api.GetDeviceInfo, device.id, cl::kDeviceExtensions);
@@ -102,6 +110,11 @@ void read_features(Capabilities& device) {
         std::max<size_t>(query_device<cl::Uint>(device, cl::kDeviceSlicesIntel) *
                              query_device<cl::Uint>(device, cl::kDeviceCoresPerSliceIntel),
                          1);
+  if (!device.tells_largest_work_group && device.is_gpu)
+    device.max_work_group = std::max(device.max_work_group,
+                                     query_device<size_t>(device, cl::kDeviceMaxWorkGroupSizeAMD));
+  if (device.dialect == Dialect::Plain && has_wide_sub_groups(device, extensions))
+    device.dialect = Dialect::KhronosSubGroups;
   if (device.dialect == Dialect::Ptx)
     device.ptx_level = 10 * query_device<cl::Uint>(device, cl::kDeviceMajorNV) +
                        query_device<cl::Uint>(device, cl::kDeviceMinorNV);
@@ -128,8 +141,10 @@ void apply_minimal_limits(Capabilities& device) {
 
 void apply_settings(Capabilities& device) {
   if (!one_of("COCLPY_LIMITS", {"minimal"}).empty()) apply_minimal_limits(device);
-  const auto warps = one_of("COCLPY_WARPS", {"native", "local", "loops"});
-  if (warps == "native") device.warps = WarpMode::Native;
+  const auto warps = one_of("COCLPY_WARPS", {"native", "wide", "local", "loops"});
+  if (warps == "wide" && device.dialect == Dialect::SubGroups)
+    device.dialect = Dialect::KhronosSubGroups, device.sub_group_size = 64;
+  if (warps == "native" || warps == "wide") device.warps = WarpMode::Native;
   if (warps == "local") device.warps = WarpMode::Local;
   if (warps == "loops" || !device.runs_work_groups) device.warps = WarpMode::Loops;
   one_of("COCLPY_FP64", {"exact", "float"});
@@ -185,7 +200,10 @@ std::string device_options(const Capabilities& device) {
     options += " -DCOCLPY_NVIDIA -DCOCLPY_PTX_LEVEL=" + std::to_string(device.ptx_level);
   if (device.dialect == Dialect::SubGroups) options += " -DCOCLPY_INTEL";
   if (device.dialect == Dialect::Amdgcn) options += " -DCOCLPY_AMD";
-  if (device.has_scoped_atomics) options += " -cl-std=CL3.0";
+  if (device.dialect == Dialect::KhronosSubGroups) options += " -DCOCLPY_SUB_GROUPS";
+  if (device.sub_group_size)
+    options += " -DCOCLPY_SUB_GROUP_SIZE=" + std::to_string(device.sub_group_size);
+  if (device.has_scoped_atomics || device.dialect == Dialect::KhronosSubGroups) options += " -cl-std=CL3.0";
   if (device.takes_any_size) options += " -cl-intel-greater-than-4GB-buffer-required";
   if (device.is_cpu) options += " -DCOCLPY_CPU";
   if (!device.has_plain_fences) options += " -DCOCLPY_LLVMPIPE";

@@ -27,6 +27,7 @@ struct Capabilities : Abilities {
 
   size_t compute_units, clock_megahertz;
   size_t ptx_level;  // The compute capability of a device that takes PTX, such as 90.
+  size_t sub_group_size;  // What COCLPY_WARPS=wide asks of the driver, or zero.
   size_t global_bytes, max_allocation, cache_bytes, local_bytes;
   size_t declared_local_bytes;  // What a kernel may try, as arrays of its own.
   size_t max_work_group, max_work_items[3];

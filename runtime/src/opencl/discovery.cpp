@@ -119,7 +119,8 @@ DeviceList all_devices(bool only_the_best_matters) {
 
 void sort_best_first(DeviceList& devices) {
   const auto rank = [](const Capabilities& device) {
-    return std::make_tuple(device_class(device), -int64_t(device.compute_units),
+    return std::make_tuple(device_class(device), !device.is_the_makers_own,
+                           -int64_t(device.compute_units),
                            std::string_view(device.platform_name),
                            std::string_view(device.platform_version), device.place_in_platform);
   };

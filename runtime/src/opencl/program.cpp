@@ -2,7 +2,8 @@
 #include <utility>
 
 #include "runtime.h"
-#include "os/system.h"
+#include "opencl/trials.h"
+#include "progress.h"
 
 namespace coclpy {
 namespace {
@@ -29,13 +30,6 @@ std::string build_log(const Device& device, cl::Program program) {
   std::string log(size, '\0');
   query(program, device.capabilities.id, cl::kProgramBuildLog, size, log.data(), nullptr);
   return log;
-}
-
-std::string cache_key(const Capabilities& device, const std::string& source,
-                      const std::string& options) {
-  return device.platform_name + "\n" + device.platform_version + "\n" + device.name + "\n" +
-         device.driver_version + "\n" + os::library_stamp(device.platform) + "\n" +
-         driver_build_settings() + options + "\n" + source;
 }
 
 cl::Program load_cached(const Device& device, const std::string& key, const std::string& options) {
@@ -71,6 +65,13 @@ cl::Program create_from_source(const Device& device, const std::string& source) 
 }
 
 }  // namespace
+
+std::string cache_key(const Capabilities& device, const std::string& source,
+                      const std::string& options) {
+  return device.platform_name + "\n" + device.platform_version + "\n" + device.name + "\n" +
+         device.driver_version + "\n" + os::library_stamp(device.platform) + "\n" +
+         driver_build_settings() + options + "\n" + source;
+}
 
 BuiltKernel::BuiltKernel(Device& device, const std::string& name, const std::string& entry,
                          const std::string& source, const std::string& variant_options,
@@ -120,10 +121,15 @@ Build plan_build(Device& device, std::string name, std::string entry, std::strin
                  std::string options, bool is_essential) {
   if (runtime().is_exiting)
     fail(cudaErrorCudartUnloading, "kernel %s cannot be built as the program exits", name.c_str());
+  source = with_workarounds(device, std::move(source));
+  if (!device.capabilities.stays_out_of_the_process) runtime().kernel_faults.watch(entry, name);
   return std::async(std::launch::deferred, [=, &device]() mutable {
     const DefaultFloatMode mode;
+    const Progress progress("the driver is building " + name);
+    const uint64_t start = Profile::now();
     auto built = std::make_unique<BuiltKernel>(device, name, entry, std::exchange(source, {}),
                                                options, is_essential);
+    runtime().profile.add_build(name, start);
     // The build may have loaded a compiler, whose destructors would otherwise come first.
     if (device.capabilities.stays_out_of_the_process) atexit(begin_exit);
     return built;

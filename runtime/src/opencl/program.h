@@ -87,8 +87,11 @@ struct KernelBuilds {
 };
 
 // The on-disk cache of driver binaries. An entry holds its whole key, so a hash cannot mislead.
+std::string cache_key(const Capabilities& device, const std::string& source,
+                      const std::string& options);
 bool load_binary(const std::string& key, std::string& binary);
 void store_binary(const std::string& key, const std::string& binary);
+bool uses_cache();
 bool uses_binary_cache(const Capabilities& device);
 
 }  // namespace coclpy

@@ -10,8 +10,12 @@ bool amd(const Capabilities& device) { return contains(device.platform_name, "AM
 bool oclgrind(const Capabilities& device) { return contains(device.platform_name, "Oclgrind"); }
 bool rusticl(const Capabilities& device) { return contains(device.platform_name, "rusticl"); }
 bool pocl(const Capabilities& device) { return contains(device.platform_name, "Portable Comp"); }
+bool clover(const Capabilities& device) { return contains(device.platform_name, "Clover"); }
 bool pocl_cpu(const Capabilities& device) { return pocl(device) && device.is_cpu; }
 bool intel_gpu(const Capabilities& device) { return intel(device) && device.is_gpu; }
+bool generic_gpu(const Capabilities& device) {
+  return device.is_gpu && (rusticl(device) || clover(device) || pocl(device));
+}
 bool llvmpipe(const Capabilities& device) { return rusticl(device) && device.is_cpu; }
 bool without_subnormals(const Capabilities& device) { return !device.keeps_subnormals; }
 
@@ -48,6 +52,14 @@ constexpr Quirk kQuirks[] = {
 
     {intel_gpu, &Abilities::counts_whole_cores,
      "it counts execution units, several of which make the core that holds a work-group", nullptr},
+
+    {amd, &Abilities::tells_largest_work_group,
+     "it gives 256, and runs 1,024 for a kernel that requires its size", nullptr},
+
+    {generic_gpu, &Abilities::is_the_makers_own,
+     "it offers less of a card than its maker's driver does", nullptr},
+    {rusticl, &Abilities::has_sound_fma, "its fma may be emulated, or fail to build",
+     "matrix/reproducers/rusticl_fma.cl"},
 
     {pocl, &Abilities::optimises_barriers,
      "after a barrier, optimised code can send every work-item down the first one's branch",

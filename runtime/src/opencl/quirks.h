@@ -8,7 +8,7 @@ namespace COCLPY_INTERNAL coclpy {
 struct Capabilities;
 
 // The instructions beyond OpenCL C that kernels may use.
-enum class Dialect { Plain, Ptx, SubGroups, Amdgcn };
+enum class Dialect { Plain, Ptx, SubGroups, KhronosSubGroups, Amdgcn };
 
 struct Abilities {
   // What a few drivers add.
@@ -23,6 +23,7 @@ struct Abilities {
   bool has_plain_fences = true, builds_unrolled_quickly = true, knows_its_processor = true;
   bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true;
   bool takes_null_pointers = true, has_cheap_markers = true, counts_whole_cores = true;
+  bool has_sound_fma = true, is_the_makers_own = true, tells_largest_work_group = true;
 };
 
 // Sets the abilities of a device whose names, type and features have been read.

@@ -10,7 +10,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "os/kernel_faults.h"
 #include "os/system.h"
 
 // The path of the zig that was installed with coclpy, set when the program is linked.
@@ -49,14 +51,10 @@ bool is_in_a_kernel([[maybe_unused]] const ucontext_t& context) {
 }
 
 void on_fault(int number, siginfo_t* details, void* context) {
-  if (is_in_a_kernel(*static_cast<ucontext_t*>(context))) {
-    // In CUDA a division by zero is no fault, and the driver's handler steps over it.
-    if (number == SIGFPE) return drivers_division_action.sa_sigaction(number, details, context);
-    static constexpr char kMessage[] =
-        "coclpy: a kernel made an illegal memory access, which on a CPU device ends the program; "
-        "`coclpy run --check` finds its line\n";
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage, sizeof kMessage - 1);
-  }
+  // In CUDA a division by zero is no fault, and the driver's handler steps over it.
+  if (number == SIGFPE && is_in_a_kernel(*static_cast<ucontext_t*>(context)))
+    return drivers_division_action.sa_sigaction(number, details, context);
+  if (number != SIGFPE && leave_kernel(number, details->si_code == SI_TKILL)) return;
   const struct sigaction& action = programs_actions[number];
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
     sigaction(number, &action, nullptr);
@@ -91,7 +89,7 @@ void give_back_signal(int number, const struct sigaction& before) {
 
 int ignore_destructor(void (*)(void*), void*, void*) { return 0; }
 
-int redirect_atexit(dl_phdr_info* library, size_t, void*) {
+int redirect_calls(dl_phdr_info* library, size_t, void* faults) {
   if (!is_hosted_compiler(library->dlpi_name)) return 0;
   const auto* segment = std::find_if(library->dlpi_phdr, library->dlpi_phdr + library->dlpi_phnum,
                                      [](const auto& each) { return each.p_type == PT_DYNAMIC; });
@@ -103,10 +101,15 @@ int redirect_atexit(dl_phdr_info* library, size_t, void*) {
   const auto* symbols = reinterpret_cast<const Elf64_Sym*>(tables[DT_SYMTAB]);
   for (size_t i = 0; i < tables[DT_PLTRELSZ] / sizeof *calls; ++i) {
     const Address name = tables[DT_STRTAB] + symbols[ELF64_R_SYM(calls[i].r_info)].st_name;
-    if (strcmp(pointer_to(name), "__cxa_atexit") != 0) continue;
+    void* call = nullptr;
+    if (strcmp(pointer_to(name), "__cxa_atexit") == 0)
+      call = reinterpret_cast<void*>(ignore_destructor);
+    else if (contains(library->dlpi_name, "/libpocl"))
+      call = guarding_call(pointer_to(name), *static_cast<KernelFaults*>(faults));
+    if (!call) continue;
     const Address slot = library->dlpi_addr + calls[i].r_offset;
     if (mprotect(pointer_to(slot - slot % getpagesize()), 1, PROT_READ | PROT_WRITE) == 0)
-      *reinterpret_cast<decltype(&ignore_destructor)*>(slot) = ignore_destructor;
+      *reinterpret_cast<void**>(slot) = call;
   }
   return 0;
 }
@@ -170,9 +173,11 @@ void start_drivers(const std::function<void()>& start) {
   start();
 }
 
-void contain_driver() {
-  [[maybe_unused]] static const int once =
-      (intercept(SIGSEGV), dl_iterate_phdr(redirect_atexit, nullptr));
+void contain_driver(KernelFaults& faults) {
+  if (std::exchange(faults.is_contained, true)) return;
+  intercept(SIGSEGV);
+  intercept(SIGBUS);
+  dl_iterate_phdr(redirect_calls, &faults);
 }
 
 bool provide_linker() {

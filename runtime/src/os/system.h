@@ -26,14 +26,15 @@ std::string settings_starting_with(std::string_view prefix);
 // Copies share it only if they give the same `layout`.
 void* process_wide(uint64_t layout, void* (*create)());
 bool is_main_thread();
+bool are_messages_on_a_terminal();
 void call_in_forked_children(void (*function)());
 
 // Runs `start`, which loads drivers. Their threads get large stacks, and the program keeps its
 // signal handlers.
 void start_drivers(const std::function<void()>& start);
-// For a driver inside this process: a kernel's wild access is named as such, and the objects that
-// its compiler makes from now on are never destroyed, so that it works until `begin_exit`.
-void contain_driver();
+// For a driver inside this process: a kernel's wild access is recorded, and the objects that its
+// compiler makes from now on are never destroyed, so that it works until `begin_exit`.
+void contain_driver(struct KernelFaults& faults);
 // Puts the system's `ld` where a driver will find it, if it is not there. False if there is none.
 bool provide_linker();
 

@@ -171,6 +171,8 @@ void* process_wide(uint64_t layout, void* (*create)()) {
   return coclpy_shared_slot.object;
 }
 
+bool are_messages_on_a_terminal() { return isatty(STDERR_FILENO); }
+
 bool is_main_thread() { return syscall(SYS_gettid) == getpid(); }
 
 void call_in_forked_children(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }

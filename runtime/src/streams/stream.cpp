@@ -26,11 +26,9 @@ cl::Status Marker::wait() const {
   return awaited ? api_->WaitForEvents(1, &awaited) : cl::kSuccess;
 }
 
-uint64_t Marker::nanoseconds() const {
+uint64_t Marker::nanoseconds(cl::Uint moment) const {
   uint64_t time = 0;
-  return api_->GetEventProfilingInfo(event(), cl::kProfilingEnd, sizeof time, &time, nullptr)
-             ? 0
-             : time;
+  return api_->GetEventProfilingInfo(event(), moment, sizeof time, &time, nullptr) ? 0 : time;
 }
 
 Stream::Stream(Device& device, unsigned flags)

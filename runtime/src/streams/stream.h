@@ -25,8 +25,8 @@ class Marker {
   cl::Status status() const;
   bool has_ended() const { return status() <= cl::kComplete; }
   cl::Status wait() const;
-  // The device's clock when it completed, or zero if the driver keeps no time.
-  uint64_t nanoseconds() const;
+  // The device's clock at a moment of its command, or zero if the driver keeps no time.
+  uint64_t nanoseconds(cl::Uint moment = cl::kProfilingEnd) const;
 
  private:
   const cl::Api* api_ = nullptr;

@@ -165,8 +165,18 @@ def test_half_conversions(rows):
     assert np.array_equal(rows(table()["__coclpy_float_to_half"], x), as_half_bits(x))
 
 
+@pytest.mark.parametrize(("kind", "bias", "digits"), [("e4m3", 7, 3), ("e5m2", 15, 2)])
+def test_every_finite_fp8_widens_exactly(rows, kind, bias, digits):
+    codes = np.arange(0x7F if kind == "e4m3" else 0x7C, dtype="u1")
+    power, fraction = codes.astype(int) >> digits, (codes & 2**digits - 1) / 2**digits
+    want = (fraction + (power > 0)) * 2.0 ** (np.maximum(power, 1) - bias)
+    row = table()[f"__coclpy_{kind}_to_half"]
+    assert np.array_equal(rows(row, codes).view("f2"), want)
+    assert np.array_equal(rows(row, codes | 0x80).view("f2"), -want)
+
+
 @pytest.mark.parametrize(
-    "row", [row for row in halves.ROWS[2:] if "half" in row.name], ids=lambda row: row.name
+    "row", [row for row in halves.ROWS[2:] if "_half_" in row.name], ids=lambda row: row.name
 )
 def test_half_arithmetic(rows, row):
     bits = np.random.default_rng(0).integers(0, 2**16, (len(row.parameters), 40_000), "u2")

@@ -63,7 +63,6 @@ def test_the_standard_library_works_with_the_bundled_headers():
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("cooperative_groups::this_grid().sync();", r"refused.cu:3.*of the whole grid"),
         ("*p = tex2DGrad<float>(0, 1.f, 1.f, float2(), float2());", "choose a level with tex2DLod"),
         ("cudaBindTexture(0, reference, p);", "does not support texture references"),
     ],

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import xorwow_jumps
 
+from coclpy.native.archive import embedded_driver
 from coclpy.nvcc import libraries
 from coclpy.support.resources import INCLUDE_DIR
 
@@ -40,6 +41,27 @@ def compare_with_numpy(build_cuda, run_command, selected_device):
         assert int(finished.stdout.split()[0]) > 0
 
     return compare
+
+
+@pytest.mark.parametrize(("letters", "rounds"), [("S", 6), pytest.param("SDCZ", 60, marks=slow)])
+def test_fft_sparse_and_solvers(build_cuda, run_command, selected_device, letters, rounds):
+    kept = "-ucudaMalloc,-ucufftDestroy,-ucusparseCreate,-ucusolverDnCreate"
+    flags = ["-shared", "-Xcompiler", "-fPIC", "-Xlinker", kept]
+    library = build_cuda("", *flags, "-lcufft", "-lcusparse", "-lcusolver")
+    command = [sys.executable, HERE / "science_checks.py", library, letters, rounds]
+    assert run_command(command, timeout=900).stdout == f"{5 * len(letters) * rounds} checks\n"
+
+
+@pytest.mark.skipif(not embedded_driver(), reason="needs the embedded device")
+def test_nccl_between_two_devices(run_cuda):
+    two = {"COCLPY_DEVICE": "embedded", "POCL_DEVICES": "pthread pthread"}
+    assert run_cuda(PROGRAMS / "collectives.cu", "-lnccl", env=two).stdout.splitlines() == [
+        "sum 0: 3 15 3 15",
+        "gather 0: 1 10 2 5 1 10 2 5",
+        "max 0: 2 10",
+        "broadcast 0: 2 5 2 5",
+        "swap 0: 2 5 1 10",
+    ]
 
 
 def test_common_cublas(compare_with_numpy):
@@ -142,12 +164,12 @@ def test_device_wide_scan_finishes(run_cuda, limits):
 
 @pytest.mark.parametrize(
     ("text", "flags", "title"),
-    [("#include <cufft.h>\n", [], "cuFFT"), ("int main() {}\n", ["-lcublasLt"], "cuBLASLt")],
+    [("#include <npp.h>\n", [], "NPP"), ("int main() {}\n", ["-lcutensor"], "cuTENSOR")],
 )
 def test_lacking_library_is_named(coclpy_command, tmp_path, text, flags, title):
     (tmp_path / "app.cu").write_text(text)
     finished = coclpy_command("build", "app.cu", *flags, cwd=tmp_path, status=1)
-    assert f"coclpy does not provide {title}; it has cuBLAS" in finished.stderr.splitlines()[-1]
+    assert f"coclpy does not provide {title}; docs/libraries.md" in finished.stderr.splitlines()[-1]
     assert not (tmp_path / "a.out").exists()
 
 

@@ -49,7 +49,7 @@ SCENARIO(older_and_newer_launch_calls) {
   RETURNS(cudaErrorMissingConfiguration, cudaLaunch(step));
   const cudaLaunchConfig_t config = {1, kCount, 0, 0, nullptr, 0};
   OK(cudaLaunchKernelEx(&config, step, data, char(2)));
-  RETURNS(cudaErrorNotSupported, cudaLaunchCooperativeKernel(step, 1, kCount, nullptr));
+  RETURNS(cudaErrorInvalidValue, cudaLaunchCooperativeKernel(step, 1, kCount, nullptr));
   RETURNS(cudaErrorInvalidValue, cudaLaunchKernel(step, 1, kCount, nullptr));
   OK(cudaThreadSynchronize());
   nvtxRangePop();
@@ -154,7 +154,8 @@ SCENARIO(driver_api) {
   OK(cuCtxGetCurrent(&current));
   EXPECT(current == context);
   RETURNS(CUDA_ERROR_FILE_NOT_FOUND, cuModuleLoad(&module, "/no/such/file"));
-  RETURNS(CUDA_ERROR_INVALID_IMAGE, cuModuleLoadData(&module, ".version 8.0\n"));
+  RETURNS(CUDA_ERROR_INVALID_PTX, cuModuleLoadData(&module, ".version 8.0\n"));
+  RETURNS(CUDA_ERROR_INVALID_IMAGE, cuModuleLoadData(&module, "\177ELF of another compiler"));
   OK(cuModuleLoad(&module, getenv("IMAGE")));
   EXPECT(cuModuleGetFunction(&function, module, "absent") == CUDA_ERROR_NOT_FOUND);
   OK(cudaGetLastError());
@@ -189,6 +190,7 @@ SCENARIO(driver_api) {
 
 // Prints the result of loading each of the NUL-separated images in $IMAGE.
 SCENARIO(loads_images) {
+  OK(cudaFree(nullptr));
   std::ifstream file(getenv("IMAGE"), std::ios::binary);
   for (std::string image; std::getline(file, image, '\0');) {
     // A block of just the right size, so that a sanitizer sees any read past the end.
@@ -204,6 +206,7 @@ SCENARIO(loads_images) {
 SCENARIO(launches_a_broken_kernel) {
   CUmodule module;
   CUfunction function;
+  OK(cudaFree(nullptr));
   OK(cuModuleLoad(&module, getenv("IMAGE")));
   OK(cuModuleGetFunction(&function, module, "broken"));
   for (int round = 0; round < 2; ++round) {
@@ -221,9 +224,4 @@ SCENARIO(null_and_stray_pointers_that_are_not_followed) {
     is_null<<<1, 1>>>(data, other);
     EXPECT(first_of(data) == (other ? 2 : 1));
   }
-}
-
-SCENARIO(writes_through_null) {
-  step<<<1, kCount>>>(nullptr, 1);
-  cudaDeviceSynchronize();
 }

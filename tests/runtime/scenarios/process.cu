@@ -72,6 +72,7 @@ SCENARIO(launches_as_it_exits) {
 SCENARIO(calls_go_on_during_a_build) {
   CUmodule module;
   CUfunction function;
+  OK(cudaFree(nullptr));
   OK(cuModuleLoad(&module, getenv("IMAGE")));
   OK(cuModuleGetFunction(&function, module, "slow"));
   std::thread builder([&] { OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0)); });

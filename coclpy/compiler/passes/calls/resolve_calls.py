@@ -67,6 +67,7 @@ def _check_declared(call: Instruction, module: Module) -> None:
     declaration = module.functions.get(name)
     raise UnsupportedError(
         f"a call to {(declaration and declaration.source_name) or name}, which has no definition",
-        "if another source file defines it, compile both with -rdc=true",
+        "a __host__ function cannot run in a kernel, and a __device__ function of another source "
+        "file needs -rdc=true for both",
         call.location,
     )

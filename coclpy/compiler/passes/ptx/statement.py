@@ -60,7 +60,9 @@ def lower_statements(
     remove_unreachable_blocks(function)
     rewrite(function, lower)
     for name, (_, location) in registers.awaited_labels.items():
-        raise UnsupportedError(f"a branch to {name}, which is no label,", _ADVICE, location)
+        raise UnsupportedError(
+            f"a branch to {name}, which is no label in inline PTX", _ADVICE, location
+        )
     remove_unreachable_blocks(function)
     promote_cells(function)
     if registers.jumps_between_statements:

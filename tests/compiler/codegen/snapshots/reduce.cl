@@ -30,7 +30,7 @@
 #define EXCHANGE_ROW(row) (exchange + 64 + (row) * EXCHANGE_ROW_SIZE)
 #define DECLARE_EXCHANGE(rows) \
   __local uint exchange[64 + (rows) * EXCHANGE_ROW_SIZE] __attribute__((aligned(64))); \
-  uint exchange_side = 0, exchange_round = 0; \
+  uint exchange_side = 0, exchange_round = 0, exchange_rows = rows; \
   if (THREAD_RANK == 0) exchange[0] = exchange[1] = 0; \
   for (uint at = THREAD_COUNT + THREAD_RANK; rows && at < WARPS * 32; at += THREAD_COUNT) \
     EXCHANGE_ROW(0)[at] = EXCHANGE_ROW(1)[at] = 0; \

@@ -112,8 +112,8 @@ def _to_fp8(op: Operation) -> None:
     """The first operand, or the upper half, goes to the upper byte."""
     builder, (target, source) = op.builder, op.kinds
     places = range(len(op.operands) - 1, 0, -1)
-    lanes = [lane for place in places for lane in reals.read_lanes(op, place, source)]
-    if len(lanes) != 2 or source.real is None or target.real:
+    lanes = [it for place in places if source.real for it in reals.read_lanes(op, place, source)]
+    if len(lanes) != 2 or target.real:
         raise op.error("with these types and operands")
     callee = f"__coclpy_float_to_{target.name[:4]}"
     codes = [Term(builder, builder.call(callee, I8, lane)) for lane in lanes]

@@ -1,0 +1,17 @@
+// Fast paths prove themselves on the user's device before their first use.
+#pragma once
+
+#include "launch/bundle.h"
+
+namespace COCLPY_INTERNAL coclpy {
+
+struct Device;
+
+// `probe` is the trial's text, which every bundle with a native form carries.
+bool has_native_warps(Device& device, const std::function<std::string()>& probe);
+bool has_exact_fma(Device& device);
+
+// `source`, behind what stands in for the parts of the driver that failed their trial.
+std::string with_workarounds(Device& device, std::string source);
+
+}  // namespace coclpy

@@ -1,0 +1,47 @@
+"""A wild access on the CPU device is CUDA's error, and the process lives."""
+
+import signal
+
+import pytest
+
+from coclpy.native.archive import embedded_driver
+
+pytestmark = pytest.mark.skipif(not embedded_driver(), reason="needs the embedded device")
+EMBEDDED = {"COCLPY_DEVICE": "embedded", "COCLPY_LIMITS": "", "COCLPY_MEMORY": ""}
+
+PROGRAM = """
+#include <cstdio>
+// The other blocks wait for the first, which may never get there.
+__global__ void scribble(int* target, volatile int* done) {
+  if (blockIdx.x == 0) *target = 7, *done = 1;
+  while (!*done) {}
+}
+void attempt(bool is_wild) {
+  int *cells, value = 0;
+  cudaMalloc(&cells, 8);
+  cudaMemset(cells, 0, 8);
+  scribble<<<64, 1>>>(is_wild ? (int*)0xdead00000000beec : cells, cells + 1);
+  const cudaError_t first = cudaMemcpy(&value, cells, 4, cudaMemcpyDeviceToHost);
+  printf("%s %s %d\\n", cudaGetErrorName(first), cudaGetErrorName(cudaDeviceSynchronize()), value);
+}
+int main(int count, char**) {
+  attempt(true);
+  cudaDeviceReset();
+  attempt(false);
+  if (count > 1) *(volatile int*)8 = 0;
+}
+"""
+
+
+def test_the_error_names_the_kernel_and_sticks_until_a_reset(run_cuda):
+    finished = run_cuda(PROGRAM, env=EMBEDDED)
+    assert finished.stdout.splitlines() == [
+        "cudaErrorIllegalAddress cudaErrorIllegalAddress 0",
+        "cudaSuccess cudaSuccess 7",
+    ]
+    assert "kernel scribble" in finished.stderr and "illegal memory access" in finished.stderr
+
+
+def test_a_wild_access_of_the_host_still_ends_the_program(run_cuda):
+    finished = run_cuda(PROGRAM, args=["host"], env=EMBEDDED, status=None)
+    assert finished.returncode == -signal.SIGSEGV
