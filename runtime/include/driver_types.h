@@ -114,9 +114,9 @@ typedef struct cudaDeviceProp {
   int reserved[63];
 } cudaDeviceProp;
 
-#define cudaEnableDefault 0x0
-#define cudaEnableLegacyStream 0x1
-#define cudaEnablePerThreadDefaultStream 0x2
+enum cudaGetDriverEntryPointFlags {
+  cudaEnableDefault, cudaEnableLegacyStream, cudaEnablePerThreadDefaultStream
+};
 
 enum cudaDriverEntryPointQueryResult {
   cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound,

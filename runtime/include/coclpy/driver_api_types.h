@@ -39,6 +39,7 @@ typedef struct CUkern_st* CUkernel;
 typedef struct CUlinkState_st* CUlinkState;
 typedef struct CUmemPoolHandle_st* CUmemoryPool;
 typedef struct CUgreenCtx_st* CUgreenCtx;
+typedef enum { CU_GREEN_CTX_DEFAULT_STREAM = 1 } CUgreenCtxCreate_flags;
 typedef struct CUgraphicsResource_st* CUgraphicsResource;
 typedef struct CUexecAffinityParam_st CUexecAffinityParam;
 typedef struct CUipcMemHandle_st { char reserved[64]; } CUipcMemHandle;

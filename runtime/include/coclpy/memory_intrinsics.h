@@ -64,6 +64,7 @@ __COCLPY_DEVICE unsigned __isLocal(const void* p) { return __coclpy_pointer_spac
 __COCLPY_DEVICE unsigned __isConstant(const void*) {
   return __coclpy_unsupported_test_for_constant_memory();
 }
+__COCLPY_DEVICE unsigned __isGridConstant(const void* p) { return __isConstant(p); }
 
 __COCLPY_DEVICE size_t __cvta_generic_to_shared(const void* p) { return (unsigned)(size_t)p; }
 __COCLPY_DEVICE void* __cvta_shared_to_generic(size_t address) {

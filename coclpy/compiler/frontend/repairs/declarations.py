@@ -97,7 +97,15 @@ def _defer_to_builtin_warp_size(error: Diagnostic) -> Iterator[Edit]:
         yield insert(text, end, '; static_assert(__coclpy_own_warpSize == 32, "warpSize is 32")')
 
 
+def _free_deduction_guide(error: Diagnostic) -> Iterator[Edit]:
+    """A guide is never called, so nvcc ignores its execution space. A macro often spells that."""
+    text, offset = error.place
+    space = r"(?:__(?:host|device|global)__|\w*(?:HOST|DEVICE)\w*)(?=\s+(?:explicit\s+)?$)"
+    return remove(text, space, statement_around(error.place)[0], offset)
+
+
 REPAIRS: Repairs = (
+    ("deduction guides may only be annotated", _free_deduction_guide),
     ("not supported for __shared__|^no matching constructor", _skip_shared_constructors),
     ("__shared__ variable .* cannot be 'extern'", _define_sized_extern_shared),
     ("in __host__ __device__ function$", _compile_only_if_used),
