@@ -29,9 +29,11 @@ _EMBED = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(_PLACEHOLDER))
 _HOST_IR = (*_EMBED, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes")
 _CACHE_HIT_SECONDS = 0.08
 
-# Flags for gcc that would break a build here. Clang warns about other things, so its warnings
-# never become errors; the rest belong to linking, or need gcc's own object format.
-_NOT_FOR_CLANG = re.compile(r"-Werror.*|-pedantic-errors|-flto.*|-fopenmp.*|-f(no-)?fat-lto.*")
+# Flags for gcc that do not carry over. Clang would warn about other things, and about device code
+# that gcc never sees; the rest belong to linking, or need gcc's own object format.
+_NOT_FOR_CLANG = re.compile(
+    r"-W(?!no-|[lap],).*|-W?pedantic.*|-flto.*|-fopenmp.*|-f(no-)?fat-lto.*"
+)
 _REJECTED_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
 
 

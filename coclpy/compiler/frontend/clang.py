@@ -77,6 +77,7 @@ def host_side(options: CompileOptions, host_flags: Sequence[str]) -> list[str]:
     """The flags that select the host side, with the user's flags for the host compiler."""
     openmp = ["-fopenmp", "-fopenmp-version=50"] if options.openmp else []
     quiet = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"]
+    quiet.append("-Wno-return-type")  # A device function's body often exists on its side alone.
     # Host code was tested under GCC, which lets signed overflow wrap in more places than clang.
     return ["--cuda-host-only", "-fwrapv", "-Qunused-arguments", *quiet, *openmp, *host_flags]
 

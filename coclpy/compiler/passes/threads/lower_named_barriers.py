@@ -24,6 +24,7 @@ from coclpy.compiler.ir.types import I32, PTR, VOID, Space
 _STATE_WORDS = 1 + 32 + 3 * barriers.NAMED_BARRIERS
 _ALL_LANES = constant(I32, -1)
 _RELEASED = 2
+_WAITS_FOR_VOTES = constant(I32, 3)
 
 
 def lower_named_barriers(kernel: Function, module: Module) -> None:
@@ -60,6 +61,7 @@ def _meet(builder: Builder, call: Instruction, state: Global) -> Value:
     present = builder.call(threads.BALLOT, I32, _ALL_LANES, constant(I32, 1))
     is_silent = isinstance(vote, Constant) and not vote.bits
     votes = vote if is_silent else builder.call(threads.BALLOT, I32, _ALL_LANES, vote)
+    waits = waits if is_silent else _WAITS_FOR_VOTES
     from_here = builder.binary("shl", _ALL_LANES, builder.binary("and", rank, 31))
     follows = builder.compare("ne", builder.binary("and", present, from_here), present)
     first_stage = builder.resize(follows, I32)
