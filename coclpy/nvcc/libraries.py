@@ -45,6 +45,12 @@ _LACKING = {
     "cutensor": "cuTENSOR",
 }
 
+# Those of them that CMake has targets for, which a project may name without building their users.
+LACKING_TARGETS = (
+    *(f"npp{part}" for part in ("c", "s", "ial", "icc", "idei", "if", "ig", "im", "ist")),
+    *("nppisu", "nppitc", "nvjpeg", "cufftw"),
+)
+
 # Header-only libraries: their include folders within site-packages.
 _CCCL = "nvidia/cuda_cccl/include"
 _EIGEN = "cmeel.prefix/include/eigen3"
@@ -66,12 +72,12 @@ def explain_missing_header(messages: str) -> str | None:
         return None
     if missing[1].startswith(_CCCL_FOLDERS) and not _installed(_CCCL):
         return "CUB, Thrust and libcu++ are an optional extra: pip install 'coclpy[cccl]'"
-    return _explain_lack(missing[1])
+    return explain_lack(missing[1])
 
 
 def is_provided(name: str) -> bool:
     """Whether `-l<name>` is one of ours. Raises if it is a CUDA library that we lack."""
-    if explanation := _explain_lack(name):
+    if explanation := explain_lack(name):
         raise CoclpyError(f"-l{name}: {explanation}")
     return _base_name(name) in PROVIDED
 
@@ -92,7 +98,7 @@ def with_callees(name: str) -> list[str]:
     return list(dict.fromkeys(map(home_of, (name, *PROVIDED[_base_name(name)]))))
 
 
-def _explain_lack(name: str) -> str | None:
+def explain_lack(name: str) -> str | None:
     for prefix, title in _LACKING.items():
         if name.startswith(prefix):
             return f"coclpy does not provide {title}; docs/libraries.md lists what it has"

@@ -49,6 +49,8 @@ def toolkit_dir() -> Path:
         _write_scripts(root, name, runtime)
     for name in libraries.PROVIDED:
         _provide_library(root, name, runtime)
+    for name in libraries.LACKING_TARGETS:
+        _update(root / "lib64" / f"lib{name}.so", f'ASSERT(0, "{libraries.explain_lack(name)}");\n')
     return root
 
 

@@ -14,6 +14,7 @@
 #include "coclpy/c_library.h"
 
 #include "coclpy/atomics.h"
+#include "coclpy/ordered_atomics.h"
 #include "coclpy/device_reports.h"
 #include "coclpy/integer_intrinsics.h"
 #include "coclpy/lambda_traits.h"

@@ -296,5 +296,7 @@ __COCLPY_DEVICE void mma_sync(fragment<accumulator, 8, 8, 4, double>& d,
 }  // namespace wmma
 }  // namespace nvcuda
 
+#include "coclpy/mma_packed.h"
+
 #endif
 #endif

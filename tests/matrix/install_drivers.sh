@@ -21,3 +21,4 @@ fi
 
 [[ -d $drivers/intel ]] || micromamba create -q -y -p "$drivers/intel" -c conda-forge "intel-opencl-rt=2026.2"
 [[ -d $drivers/pocl7 ]] || micromamba create -q -y -p "$drivers/pocl7" -c conda-forge "pocl-cpu=7.1"
+[[ -d $drivers/current/root/usr ]] || python3 "$(dirname "$0")/current_drivers.py" "$drivers/current"

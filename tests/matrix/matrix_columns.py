@@ -1,17 +1,22 @@
 """The columns of the driver matrix: drivers that run a program, and compilers that build it."""
 
+import functools
 import hashlib
 import math
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import current_drivers
+
 from coclpy.bundle.format import load_bundle
 from coclpy.bundle.manifest import FormKind
 from coclpy.cli.conformance import CaseError
+from coclpy.support.resources import RUNTIME_DIR
 
 RUN_SECONDS = 600
 COMPILE_SECONDS = 600
@@ -28,9 +33,10 @@ class Driver:
     needs: Path | None
     env: dict[str, str]
     left_out: tuple[str, ...] = ()
+    wrapper: tuple[str, ...] = ()
 
     def check(self, case, program):
-        case.run([str(program)], self.env, RUN_SECONDS)
+        case.run([*self.wrapper, str(program)], self.env, RUN_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,40 @@ class GpuCompiler:
         self.compiled.add(digest)
 
 
+@dataclass(frozen=True)
+class PretendedGpu:
+    """Has a real driver build each form of each kernel. Nothing executes."""
+
+    name: str
+    needs: Path
+    wrapper: list[str]
+    left_out: tuple[str, ...] = ()
+
+    def check(self, case, program):
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*self.wrapper, kernel_builder(program.parent)]
+            for bundle in bundles_in(program):
+                for form in (form for kernel in bundle.kernels for form in kernel.forms):
+                    if form.needs_independent_threads:
+                        continue
+                    macros = (f"#define {it.replace('=', ' ')}\n" for it in form_macros(form))
+                    file = Path(folder, f"{len(command)}.cl")
+                    file.write_text("".join(macros) + bundle.text(form.chunks))
+                    command += [form.entry, file]
+            finished = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if finished.returncode:
+            log = finished.stderr.splitlines()[:12]
+            raise CaseError("\n".join([f"exit status {finished.returncode}", *log]))
+
+
+@functools.cache
+def kernel_builder(folder):
+    source = Path(__file__).with_name("build_kernels.cpp")
+    flags = [f"-I{RUNTIME_DIR / 'src'}", "-std=c++17", "-o", folder / source.stem]
+    subprocess.run([sys.executable, "-m", "coclpy", "build", source, *flags], check=True)
+    return folder / source.stem
+
+
 def bundles_in(program):
     data = program.read_bytes()
     starts = re.finditer(rb"coclpy-bundle \d+ \d+ ", data)
@@ -133,14 +173,25 @@ def all_columns(drivers):
     rusticl_env = {"OCL_ICD_VENDORS": str(rusticl), "RUSTICL_ENABLE": "llvmpipe"}
     rusticl_env["COCLPY_INEXACT"] = "allow"
     libraries = ("eigen", "libs")
+    current = drivers / "current"
+    wrapped = functools.partial(current_drivers.wrapped, current)
     return [
         Driver("embedded", None, embedded),
         Driver("minimal", None, embedded | {"COCLPY_LIMITS": "minimal"}),
         conda_driver("intel", drivers / "intel", "Intel(R) OpenCL"),
         conda_driver("intel-native", drivers / "intel", "Intel(R) OpenCL", COCLPY_WARPS="native"),
+        conda_driver("intel-wide", drivers / "intel", "Intel(R) OpenCL", COCLPY_WARPS="wide"),
         conda_driver("pocl7", drivers / "pocl7", "cpu-"),
         Driver("rusticl", rusticl, rusticl_env | {"COCLPY_DEVICE": "llvmpipe"}, libraries),
         Oclgrind("oclgrind", found("oclgrind"), {"COCLPY_WARPS": "local"}, libraries),
+        *(
+            Driver(name, current, {}, libraries, wrapped(settings))
+            for name, settings in current_drivers.executing(current).items()
+        ),
+        *(
+            PretendedGpu(name, current, wrapped(settings))
+            for name, settings in current_drivers.PRETENDED.items()
+        ),
         *map(intel_gpu, ("tgllp", "dg2")),
         *map(amd_gpu, ("gfx1030", "gfx90a")),
     ]

@@ -21,7 +21,7 @@ _MARKED = re.compile(rf"\[(?:[^][]|\[[^][]*\])*\]\s*(?:\([^()]*\)\s*)?({_SPACES}
 def kinds_flag(start: Sequence[str], rest: Sequence[str], source: Source) -> str:
     """Defines a text with `D`, or `H` for both sides, and then the place, for each lambda."""
     expanded = compile_after_prelude(start, ["-E", *rest], source, ()).data
-    entries = "".join(_entries(os.fsdecode(expanded), source))
+    entries = "".join(dict.fromkeys(_entries(os.fsdecode(expanded), source)))
     return f"-D{LACKS_KINDS}={c_string(entries)}"
 
 
