@@ -9,20 +9,24 @@
 #endif
 
 #define NCCL_MAJOR 2
-#define NCCL_MINOR 16
-#define NCCL_PATCH 5
-#define NCCL_VERSION_CODE 21605
+#define NCCL_MINOR 19
+#define NCCL_PATCH 3
+#define NCCL_VERSION_CODE 21903
 #define NCCL_VERSION(major, minor, patch) ((major) * ((major) <= 2 && (minor) <= 8 ? 1000 : 10000) + (minor) * 100 + (patch))
 #define NCCL_UNIQUE_ID_BYTES 128
 #define NCCL_COMM_NULL NULL
-#define NCCL_CONFIG_INITIALIZER {sizeof(ncclConfig_t), 0xcafebeef, NCCL_VERSION_CODE, 1}
+#define NCCL_CONFIG_INITIALIZER {sizeof(ncclConfig_t), 0xcafebeef, NCCL_VERSION_CODE, 1, 0, 0, 0, NULL, 0}
+#define NCCL_CONFIG_UNDEF_INT (-0x7fffffff - 1)
+#define NCCL_SPLIT_NOCOLOR (-1)
 
 typedef struct ncclComm* ncclComm_t;
 typedef struct { char internal[NCCL_UNIQUE_ID_BYTES]; } ncclUniqueId;
-typedef struct ncclConfig_v21400 {
+typedef struct ncclConfig_v21700 {
   size_t size;
   unsigned magic, version;
-  int blocking;
+  int blocking, cgaClusterSize, minCTAs, maxCTAs;
+  const char* netName;
+  int splitShare;
 } ncclConfig_t;
 
 typedef enum {
@@ -45,6 +49,11 @@ typedef enum {
   ROW(ncclGetUniqueId, new_id, ncclUniqueId* id) \
   ROW(ncclCommInitRank, join, ncclComm_t* comm, int ranks, ncclUniqueId id, int rank) \
   ROW(ncclCommInitRankConfig, join, ncclComm_t* comm, int ranks, ncclUniqueId id, int rank, ncclConfig_t* config) \
+  ROW(ncclCommSplit, split, ncclComm_t comm, int colour, int key, ncclComm_t* made, ncclConfig_t* config) \
+  ROW(ncclMemAlloc, allocate_buffer, void** memory, size_t size) \
+  ROW(ncclMemFree, free_buffer, void* memory) \
+  ROW(ncclCommRegister, register_buffer, ncclComm_t comm, void* memory, size_t size, void** handle) \
+  ROW(ncclCommDeregister, ignore, ncclComm_t comm, void* handle) \
   ROW(ncclCommInitAll, join_all, ncclComm_t* comms, int count, const int* devices) \
   ROW(ncclCommFinalize, ignore, ncclComm_t comm) \
   ROW(ncclCommDestroy, destroy, ncclComm_t comm) \

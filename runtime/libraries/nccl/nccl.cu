@@ -14,6 +14,7 @@ struct ncclComm {
   int ranks, rank, device;
   std::vector<int> processes;  // By rank.
   std::map<int, std::pair<const void*, std::string>> scales;  // By operation: a number on the device, or its bytes.
+  uint64_t splits = 0;
 };
 
 namespace coclpy::libraries::collectives {
@@ -258,6 +259,27 @@ inline void receive(void* out, size_t count, Type type, int peer, ncclComm_t com
   it.run([] {}, [=] { it.write(out, it.receive(peer)); });
 }
 
+inline void split(ncclComm_t comm, int colour, int key, ncclComm_t* made, ncclConfig_t*) {
+  const Exchange it(comm, nullptr, ncclInt32, 2);
+  const uint64_t id = std::mt19937_64(comm->id + (++comm->splits << 32) + colour)();
+  const int own[] = {colour, key};
+  given(made) = nullptr;
+  it.run([=] { it.send_to_all({reinterpret_cast<const char*>(own), sizeof own}); }, [=] {
+    std::multimap<int, int> members;
+    for (int from = 0; from < comm->ranks; ++from) {
+      int theirs[2];
+      it.receive(from).copy(reinterpret_cast<char*>(theirs), sizeof theirs);
+      if (theirs[0] == colour) members.emplace(theirs[1], from);
+    }
+    if (colour == NCCL_SPLIT_NOCOLOR) return;
+    ncclComm& part = *(*made = new ncclComm{id, int(members.size()), 0, comm->device});
+    for (const auto& [_, rank] : members) {
+      if (rank == comm->rank) part.rank = part.processes.size();
+      part.processes.push_back(comm->processes[rank]);
+    }
+  });
+}
+
 inline void create_scaled_sum(ncclRedOp_t* operation, void* scalar, Type type, ncclScalarResidence_t residence, ncclComm_t comm) {
   require(operation && scalar);
   auto& scales = given(comm).scales;
@@ -275,6 +297,11 @@ inline void destroy_scaled_sum(ncclRedOp_t operation, ncclComm_t comm) {
 
 template <auto kMember>
 void get(ncclComm_t comm, int* value) { given(value) = given(comm).*kMember; }
+
+inline void allocate_buffer(void** memory, size_t size) { check(cudaMalloc(&given(memory), size)); }
+inline void free_buffer(void* memory) { check(cudaFree(memory)); }
+// Registering only speeds up NVIDIA's transports.
+inline void register_buffer(ncclComm_t, void* memory, size_t, void** handle) { given(handle) = memory; }
 
 inline void get_version(int* version) { given(version) = NCCL_VERSION_CODE; }
 inline void no_error(ncclComm_t, ncclResult_t* error) { given(error) = ncclSuccess; }

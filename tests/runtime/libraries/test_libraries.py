@@ -60,6 +60,8 @@ def test_nccl_between_two_devices(run_cuda):
         "gather 0: 1 10 2 5 1 10 2 5",
         "max 0: 2 10",
         "broadcast 0: 2 5 2 5",
+        "split 0:",
+        "reversed 0: 2 5 1 10 2 5 1 10",
         "swap 0: 2 5 1 10",
     ]
 

@@ -30,6 +30,9 @@ int main() {
   show("gather", 4, [&](int r) { ncclAllGather(in[r], out[r], 2, ncclInt, ranks[r], 0); });
   show("max", 1, [&](int r) { ncclReduceScatter(in[r], out[r], 1, ncclInt, ncclMax, ranks[r], 0); });
   show("broadcast", 2, [&](int r) { ncclBroadcast(in[r], out[r], 2, ncclInt, 1, ranks[r], 0); });
+  ncclComm_t reversed[2];
+  show("split", 0, [&](int r) { ncclCommSplit(ranks[r], 0, -r, &reversed[r], nullptr); });
+  show("reversed", 4, [&](int r) { ncclAllGather(in[r], out[r], 2, ncclInt, reversed[r], 0); });
   show("swap", 2, [&](int r) {
     ncclSend(in[r], 2, ncclInt, 1 - r, ranks[r], 0);
     ncclRecv(out[r], 2, ncclInt, 1 - r, ranks[r], 0);

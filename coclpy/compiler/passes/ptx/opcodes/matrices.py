@@ -115,9 +115,49 @@ def _add_doubles(op: Operation, a: list[Value], b: list[Value], c: list[Value]) 
     return sums
 
 
+def _layouts(op: Operation) -> list[str]:
+    return [word for word in op.command.words if word in ("row", "col")]
+
+
+def _multiply_quads(op: Operation) -> None:
+    """Volta's form: each pair of quads, 16 lanes apart, has a product of its own."""
+    builder, own, (result, _, _, addend) = op.builder, lane(op.builder), op.kinds
+    layouts = _layouts(op)
+    if len(layouts) != 2 or result is not addend:
+        raise op.error("with these layouts and types")
+
+    def line(place: int, holds_lines: bool, index: Term) -> list[Value]:
+        """The four factors in a row of A or a column of B."""
+        words = [Term(builder, word) for word in read_all(op, place, 2, op.kinds[1])]
+        quad = (own & 12) + ((index & 4) << 2)
+        sources = [quad + (index & 3)] if holds_lines else [quad + step for step in range(4)]
+        found = [joined([shuffle(op, _EVERY_LANE, word, at) for word in words]) for at in sources]
+        if not holds_lines:
+            shift = ((index & 3) << 4).resized(64)
+            found = [joined([(each >> shift).resized(16) for each in found])]
+        return _widened(op, [word.value for word in found[0].split(32)], op.kinds[1])
+
+    is_wide = result.real == F32
+    places = [(i & 2, i & 5) if is_wide else (0, i) for i in range(8)]
+    top, left = (own & (1 if is_wide else 3)) + ((own & 16) >> 2), own & (2 if is_wide else 0)
+    rows = {at: line(1, layouts[0] == "row", top + at) for at in sorted({it[0] for it in places})}
+    steps = sorted({it[1] for it in places})
+    columns = {at: line(2, layouts[1] == "col", left + at) for at in steps}
+    sums = _widened(op, read_all(op, 3, 8 if is_wide else 4, addend), addend)
+    for index, (row, column) in enumerate(places):
+        for pair in zip(rows[row], columns[column], strict=True):
+            sums[index] = reals.call(builder, "fma", *pair, sums[index])
+    write_all(op, _narrowed(op, sums, result))
+
+
 def _multiply(op: Operation) -> None:
     result, left, right, addend = op.kinds
     check_kinds(op, [left, right], [result, addend])
+    if op.has("m8n8k4") and left.name == "f16":
+        _multiply_quads(op)
+        return
+    if _layouts(op) != ["row", "col"]:
+        raise op.error("with these layouts")
     height, _, depth = shape_of(op, _SHAPES)
     tiles, deep = height // 8, depth * left.bits // (4 * max(left.bits, 32))
     if not deep or (tiles == 1 and result.name not in ("s32", "f64")):
@@ -148,9 +188,9 @@ ROWS = (
     ),
     Opcode("movmatrix.sync.aligned.m8n8.trans", "b16", "", (2,), _transpose, is_pure=False),
     Opcode(
-        "mma.sync.aligned.row.col",
+        "mma.sync.aligned",
         " ".join({name: 0 for pair in _FAMILIES.items() for names in pair for name in names}),
-        f"{_SHAPES} satfinite and xor popc",
+        f"{_SHAPES} row col satfinite and xor popc",
         (4,),
         _multiply,
         type_count=4,

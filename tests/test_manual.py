@@ -1,0 +1,41 @@
+"""The manual's examples and the samples do what they say."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+RECIPE = re.compile(r"// .*: coclpy (run .*)")
+SAMPLES = {
+    path.stem: found[1]
+    for path in sorted(ROOT.glob("samples/*.cu"))
+    if (found := RECIPE.match(path.read_text()))
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_passes_by_its_own_recipe(coclpy_command, name):
+    assert "PASSED" in coclpy_command(*shlex.split(SAMPLES[name]), cwd=ROOT).stdout
+
+
+def test_the_readme_shows_real_output(coclpy_command, tmp_path):
+    (tmp_path / "saxpy.cu").write_text(blocks("README.md", "cuda")[0])
+    assert blocks("README.md", "c")[0] in coclpy_command("compile", "saxpy.cu", cwd=tmp_path).stdout
+
+
+def test_links_lead_to_files():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)# ]+)[)#]", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_first_python_example_runs(run_command):
+    script = blocks("docs/python.md", "python")[0] + "print(set(y.tolist()))"
+    assert run_command([sys.executable, "-c", script]).stdout == "{3.0}\n"
