@@ -15,7 +15,9 @@ from coclpy.compiler.frontend.sources import Source, c_string
 LACKS_KINDS = "__COCLPY_LAMBDAS"
 _MARKER = re.compile(r'# (\d+) "(.*)"')
 _SPACES = r"(?:(?:__attribute__\(\((?:host|device)\)\)|__host__|__device__)\s*)+"
-_MARKED = re.compile(rf"\[(?:[^][]|\[[^][]*\])*\]\s*(?:\([^()]*\)\s*)?({_SPACES})")
+_MARKED = re.compile(
+    rf"(?<!\[)\[(?!\[)(?:[^][]|\[[^][]*\])*\]\s*(?:\([^()]*\)\s*)?({_SPACES})"  # Not [[nodiscard]].
+)
 
 
 def kinds_flag(start: Sequence[str], rest: Sequence[str], source: Source) -> str:

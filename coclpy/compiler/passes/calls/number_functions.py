@@ -25,7 +25,8 @@ def number_functions(module: Module, identity: str = "") -> None:
     numbers: dict[Function, int] = {}
 
     def number(function: Function) -> int:
-        if function.is_kernel:
+        # One that is only declared may be a kernel of a module that is linked in later.
+        if function.is_kernel or not function.blocks:
             return kernel_number(function.name)
         digest = hashlib.blake2b(
             repr((identity, function.name)).encode(), digest_size=_DIGEST_BYTES

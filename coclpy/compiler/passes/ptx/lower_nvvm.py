@@ -11,7 +11,7 @@ import re
 
 from coclpy.compiler.intrinsics import table
 from coclpy.compiler.intrinsics.threads import BARRIER
-from coclpy.compiler.ir.nodes import Function, Instruction, Module
+from coclpy.compiler.ir.nodes import Constant, Function, Instruction, Module
 from coclpy.compiler.ir.types import VOID, Struct
 from coclpy.compiler.passes.ptx.statement import lower_statements
 from coclpy.support.errors import UnsupportedError
@@ -21,6 +21,12 @@ _SYNC_THREADS = (f"{_PREFIX}barrier.cta.sync.aligned.all", f"{_PREFIX}barrier0")
 _TYPES = {"f": "f32", "d": "f64", "i": "s32", "ui": "u32", "ll": "s64", "ull": "u64"}
 _TYPE = "(f|d|i|ui|ll|ull)"
 _FLOAT_OPCODES = "add|mul|fma|div|rcp|sqrt|rsqrt|ex2|lg2|sin|cos"
+
+# libNVVM's own intrinsics take their kind as a second operand.
+_MODES = {
+    "shfl.sync.i32": ("idx", "up", "down", "bfly"),
+    "vote.sync": ("all", "any", "uni", "ballot"),
+}
 
 # Operands count from the results. A `*` stands for all of them in order, and `<f>` for that type.
 _AS_PTX = {
@@ -32,13 +38,16 @@ _AS_PTX = {
     r"barrier\.cta\.red\.popc.*": "bar.red.popc.u32 *",
     r"barrier\.cta\.red\.(and|or).*": r"bar.red.\1.pred *",
     r"barrier0\.(popc|and|or)": r"{.reg .pred p; setp.ne.u32 p, $1, 0; bar.red.\1.u32 $0, 0, p;}",
+    r"shfl\.sync\.i32:(\w+)": r"shfl.sync.\1.b32 $0|$1, $4, $5, $6, $2",
+    r"vote\.sync:ballot": "{vote.sync.ballot.b32 $0, $4, $2; mov.pred $1, 0;}",
+    r"vote\.sync:(\w+)": r"{mov.b32 $0, 0; vote.sync.\1.pred $1, $4, $2;}",
     r"shfl\.sync\.(\w+)\.[if]32": r"shfl.sync.\1.b32 $0, $2, $3, $4, $1",
     r"shfl\.sync\.(\w+)\.[if]32p": r"shfl.sync.\1.b32 $0|$1, $3, $4, $5, $2",
     r"shfl\.(\w+)\.[if]32": r"shfl.\1.b32 *",
     r"vote\.(\w+)\.sync": r"vote.sync.\1.b32 $0, $2, $1",
     r"vote\.(\w+)": r"vote.\1.b32 *",
     r"match\.any\.sync\.i(32|64)": r"match.any.sync.b\1 $0, $2, $1",
-    r"match\.all\.sync\.i(32|64)p": r"match.all.sync.b\1 $0|$1, $3, $2",
+    r"match\.all\.sync\.i(32|64)p?": r"match.all.sync.b\1 $0|$1, $3, $2",
     r"redux\.sync\.u(min|max)": r"redux.sync.\1.u32 *",
     r"redux\.sync\.(\w+)": r"redux.sync.\1.s32 *",
     r"(activemask|prmt)": r"\1.b32 *",
@@ -72,8 +81,11 @@ def _as_asm(call: Instruction) -> Instruction | None:
     results = len(call.type.fields) if isinstance(call.type, Struct) else int(call.type != VOID)
     constraints = ["=r"] * results + ["r"] * len(call.operands)
     operands = ", ".join(f"${number}" for number in range(len(constraints)))
+    name = call.detail.removeprefix(_PREFIX)
+    if name in _MODES and isinstance(mode := call.operands[1], Constant):
+        name += f":{_MODES[name][mode.bits % 4]}"
     for pattern, template in _AS_PTX.items():
-        if match := re.fullmatch(pattern, call.detail.removeprefix(_PREFIX)):
+        if match := re.fullmatch(pattern, name):
             text = re.sub(r"<(\w+)>", lambda type_: _TYPES[type_[1]], match.expand(template))
             asm = call.copy()
             asm.detail, asm.constraints = f"{text.replace('*', operands)};", ",".join(constraints)
