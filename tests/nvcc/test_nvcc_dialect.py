@@ -71,3 +71,17 @@ def test_a_standard_template_that_the_host_needs_first(run_cuda):
     int main() { length<<<1, 1>>>({3, on_host({0, 4})}), cudaDeviceSynchronize(); }
     """
     assert run_cuda(source).stdout == "5"
+
+
+def test_device_code_may_use_what_only_the_device_side_declares(run_cuda):
+    source = r"""
+#include <cstdio>
+#ifdef __CUDA_ARCH__
+__device__ void atomicAdd(long long* to, long long x) { atomicAdd((unsigned long long*)to, x); }
+#endif
+template <class T> __device__ void count(T* total) { atomicAdd(total, T(2)); }
+__managed__ long long total;
+__global__ void kernel() { count(&total); }
+int main() { kernel<<<1, 21>>>(); cudaDeviceSynchronize(); printf("%lld\n", total); }
+"""
+    assert run_cuda(source).stdout == "42\n"

@@ -14,7 +14,12 @@ from coclpy.compiler.frontend.compilation import RejectedError
 from coclpy.compiler.frontend.diagnostics import diagnose
 from coclpy.compiler.frontend.lambda_kinds import LACKS_KINDS, kinds_flag
 from coclpy.compiler.frontend.precompiled import compile_after_prelude
-from coclpy.compiler.frontend.repairs import may_repair, repair, without_faulty_templates
+from coclpy.compiler.frontend.repairs import (
+    may_repair,
+    repair,
+    without_device_bodies,
+    without_faulty_templates,
+)
 from coclpy.compiler.frontend.sources import Source
 from coclpy.support.cache import Entry
 
@@ -51,6 +56,7 @@ _HOST_CODE_TOO = ("-Xclang", "--hipstdpar")
 _REACHES_HOST_CODE = re.compile(r"reference to __host__ \w+ '.*' in __host__ __device__ function")
 
 _MAX_ROUNDS = 40
+_LACKS_A_NAME = re.compile("error: (no matching function|use of undeclared identifier)")
 _WIDE_HEADER = re.compile(r"UTF-16 .* byte order mark detected in '(.+)', but encoding is not")
 
 
@@ -65,6 +71,8 @@ def compile_leniently(start: Sequence[str], rest: Sequence[str], source: Source)
             edited = {name: Source.read(name) for name in _WIDE_HEADER.findall(messages)}
             if not edited and may_repair(messages):
                 edited = repair(diagnose(start, rest, shown, read))
+            if not edited and "--cuda-host-only" in start and _LACKS_A_NAME.search(messages):
+                edited = without_device_bodies(diagnose(start, rest, shown, read))
             if not edited.items() <= shown.items():
                 shown |= edited
             elif LACKS_KINDS in messages and (flag := kinds_flag(start, rest, source)) not in rest:

@@ -35,6 +35,11 @@ def repair(errors: Iterable[Diagnostic]) -> dict[str, Source]:
     return apply_edits(edits)
 
 
+def without_device_bodies(errors: Iterable[Diagnostic]) -> dict[str, Source]:
+    """New texts for the host side, which lacks what is declared under `__CUDA_ARCH__`."""
+    return apply_edits({it for error in errors for it in declarations.empty_device_function(error)})
+
+
 def without_faulty_templates(errors: Iterable[Diagnostic]) -> dict[str, Source]:
     """New texts that compile only if nothing instantiates the templates with these errors."""
     edits = {edit for error in errors for edit in templates.refuse_if_instantiated(error)}

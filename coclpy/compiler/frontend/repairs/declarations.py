@@ -11,6 +11,7 @@ from coclpy.compiler.frontend.repairs.edits import (
     Edit,
     Repairs,
     bodies_around,
+    closing_bracket,
     insert,
     outside_brackets,
     remove,
@@ -102,6 +103,21 @@ def _free_deduction_guide(error: Diagnostic) -> Iterator[Edit]:
     text, offset = error.place
     space = r"(?:__(?:host|device|global)__|\w*(?:HOST|DEVICE)\w*)(?=\s+(?:explicit\s+)?$)"
     return remove(text, space, statement_around(error.place)[0], offset)
+
+
+def empty_device_function(error: Diagnostic) -> Iterator[Edit]:
+    """For the host side alone, where nvcc does not check what only the device runs."""
+    text = error.place.text
+    for start, heading, is_function in bodies_around(error.place):
+        if not is_function:
+            continue
+        # Macros often spell the space, and a deduced result needs the body.
+        is_on_device = re.search(r"\b(__device__|__global__|\w*_DEVICE)\b", heading)
+        if is_on_device and not re.search(r"__host__|HOST|\b(auto|constexpr)\b", heading):
+            end = closing_bracket(text.code, start)
+            lines = "\n" * text.code.count("\n", start, end)
+            yield Edit(start + 1, end, f"__builtin_trap();{lines}", text)
+        return
 
 
 REPAIRS: Repairs = (
