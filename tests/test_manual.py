@@ -32,7 +32,8 @@ def test_the_readme_shows_real_output(coclpy_command, tmp_path):
 
 def test_links_lead_to_files():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)# ]+)[)#]", page.read_text()):
+        prose = re.sub(r"`[^`]*`", "code", page.read_text())
+        for target in re.findall(r"\]\((?!http)([^)# ]+)[)#]", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 

@@ -178,7 +178,8 @@ class _Reader:
         for tag, count, digits in sections:
             if not re.match("[a-z]", tag):
                 self._body, self._position = _decompress(digits), 0
-                _require(self._body.startswith(_numbers(count)))
+                _require(self._number() == count)
+                self._position = 0
                 self._read_lists(tag)
 
     def _read_lists(self, *tags: str) -> None:

@@ -34,8 +34,8 @@ def test_devices_command(coclpy_command):
     drivers = {"OCL_ICD_FILENAMES": os.environ.get("OCL_ICD_FILENAMES", "")}
     rows = json.loads(coclpy_command("devices", "--json", env=drivers).stdout)
     assert [row["name"] for row in rows] == [each.capabilities.name for each in list_devices()]
-    refused = coclpy_command("devices", env={"COCLPY_WARPS": "wide"}, status=1).stderr
-    assert "must be one of: native, local, loops" in refused
+    refused = coclpy_command("devices", env={"COCLPY_WARPS": "fast"}, status=1).stderr
+    assert "must be one of: native, wide, local, loops" in refused
 
 
 def test_selftest_outlives_crashes_and_hangs(tmp_path, monkeypatch, capsys):

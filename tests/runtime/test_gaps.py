@@ -37,9 +37,10 @@ def test_memory_is_not_shared_between_processes(run_cuda):
 def test_every_declared_call_is_defined(run_command):
     headers = [f"-include{name}" for name in ("cuda_runtime_api.h", "cuda.h", "coclpy/interop.h")]
     text = run_command(["c++", "-E", "-xc++", f"-I{INCLUDE_DIR}", *headers, os.devnull]).stdout
-    declared = set(
-        re.findall(r'extern "C" (?![^;(]*unavailable)[\w *]+?\b((?:cu|coclpy)\w+)\(', text)
-    )
+    # A declaration with an assembler label stands for the symbol that the label names.
+    call = r'extern "C" (?![^;(]*unavailable)[\w *]+?\b((?:cu|coclpy)\w+)\('
+    call += r'(?:[^;{]*__asm__\("(\w+)")?'
+    declared = {label or name for name, label in re.findall(call, text)}
     symbols = run_command(["nm", "--defined-only", runtime_archives()[0]]).stdout.split()
     assert len(declared) > 200 and not declared - set(symbols)
 

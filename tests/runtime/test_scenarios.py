@@ -146,7 +146,7 @@ def test_builds_for_block_shapes_are_bounded(play, tmp_path):
         ({"COCLPY_DEVICE": "no such thing"}, "cudaErrorNoDevice 0", "matches none of these"),
         ({"COCLPY_DEVICE": "99"}, "cudaErrorNoDevice 0", "matches none of these"),
         ({"CUDA_VISIBLE_DEVICES": ""}, "cudaErrorNoDevice 0", "hides every device"),
-        ({"COCLPY_WARPS": "fast"}, "cudaErrorInitializationError 0", "native, local, loops"),
+        ({"COCLPY_WARPS": "fast"}, "cudaErrorInitializationError 0", "wide, local, loops"),
         (
             {"OCL_ICD_VENDORS": "/no/such", "OCL_ICD_FILENAMES": "", "COCLPY_EMBEDDED_DRIVER": ""},
             "cudaErrorNoDevice 0",

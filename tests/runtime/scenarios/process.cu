@@ -75,7 +75,10 @@ SCENARIO(calls_go_on_during_a_build) {
   OK(cudaFree(nullptr));
   OK(cuModuleLoad(&module, getenv("IMAGE")));
   OK(cuModuleGetFunction(&function, module, "slow"));
-  std::thread builder([&] { OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0)); });
+  std::thread builder([&] {
+    OK(cudaSetDevice(0));  // The driver API needs a context in each thread.
+    OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0));
+  });
   const int pipe = open(getenv("PIPE"), O_WRONLY);
   EXPECT(pipe >= 0 && first_of(device_zeros()) == 0);
   unlink(getenv("PIPE"));
