@@ -10,7 +10,7 @@
 namespace coclpy {
 namespace {
 
-// Raise it when objects that `Runtime` leads to change, so that unlike copies stay apart.
+// Raise it when objects that `Runtime` leads to change, so that unlike copies are refused.
 constexpr uint64_t kLayoutVersion = 3;
 
 // A plain pointer, because static destructors make calls after thread-local objects are gone.
@@ -66,6 +66,12 @@ void* create_runtime() {
 cudaError_t discover() {
   Runtime& state = runtime();
   try {
+    // Two runtimes would neither know each other's memory nor wait for each other's kernels.
+    if (const std::string holder = os::holder_of_unlike_copy(); !holder.empty())
+      fail(cudaErrorSystemDriverMismatch,
+           "%s holds the runtime of another release of coclpy than the rest of this process; "
+           "link all of them again with one release",
+           holder.c_str());
     state.capabilities = visible_devices();
   } catch (const Failure& failure) {
     return failure.code;

@@ -29,3 +29,19 @@ def test_libraries_that_cannot_see_each_other_share_memory_and_streams(build_cud
     flags = ("-shared", "-Xcompiler", "-fPIC")
     libraries = [build_cuda(LIBRARY, *flags, f"-DAMOUNT={amount}") for amount in (1, 20)]
     assert run_command([sys.executable, "-c", USER, *libraries]).stdout == "21\n"
+
+
+# What another release looks like: a note that leads to a layout and to a runtime in use.
+OTHER_RELEASE = r"""
+__attribute__((used, visibility("hidden"))) long slot[2] = {1, 1};
+asm(".pushsection .note.coclpy, \"a\", %note; .balign 4; .long 7, 4, 1; .asciz \"coclpy\"\n"
+    ".balign 4; .long slot - .; .popsection");
+"""
+
+
+def test_a_runtime_of_another_release_is_named(run_cuda, run_command, tmp_path):
+    (tmp_path / "other.c").write_text(OTHER_RELEASE)
+    run_command(["cc", "-shared", "-fPIC", "other.c", "-o", "other.so"], cwd=tmp_path)
+    source = "int main() { return cudaFree(nullptr) != cudaErrorSystemDriverMismatch; }"
+    finished = run_cuda(source, env={"LD_PRELOAD": str(tmp_path / "other.so")})
+    assert "other.so holds the runtime of another release" in finished.stderr

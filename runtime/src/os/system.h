@@ -25,6 +25,8 @@ std::string settings_starting_with(std::string_view prefix);
 // The one object that every copy of the runtime in this process uses, made by the first that asks.
 // Copies share it only if they give the same `layout`.
 void* process_wide(uint64_t layout, void* (*create)());
+// The file with a copy in use that gave another layout, or nothing.
+std::string holder_of_unlike_copy();
 bool is_main_thread();
 bool are_messages_on_a_terminal();
 void call_in_forked_children(void (*function)());

@@ -43,6 +43,7 @@ struct SlotSearch {
   uint64_t layout;
   void* (*create)();
   void* found;
+  const char* unlike_copy;
 };
 
 const CoclpySharedSlot* slot_in_notes(const char* note, size_t size, size_t alignment) {
@@ -65,7 +66,10 @@ int search_library(dl_phdr_info* library, size_t, void* data) {
     if (segment.p_type != PT_NOTE) continue;
     const auto* slot = slot_in_notes(pointer_to(library->dlpi_addr + segment.p_vaddr),
                                      segment.p_memsz, segment.p_align == 8 ? 8 : 4);
-    if (slot && slot->layout == search.layout) search.found = slot->object;
+    if (slot && slot->layout == search.layout)
+      search.found = slot->object;
+    else if (slot && slot->object)
+      search.unlike_copy = library->dlpi_name;
   }
   return search.found != nullptr;
 }
@@ -166,9 +170,21 @@ void set_setting(const char* name, const std::string& value) {
 
 void* process_wide(uint64_t layout, void* (*create)()) {
   keep_this_library_loaded();
-  SlotSearch search = {layout, create, nullptr};
+  SlotSearch search = {layout, create, nullptr, nullptr};
   dl_iterate_phdr(fill_slot, &search);
   return coclpy_shared_slot.object;
+}
+
+std::string holder_of_unlike_copy() {
+  SlotSearch search = {coclpy_shared_slot.layout, nullptr, nullptr, nullptr};
+  const auto visit = [](dl_phdr_info* library, size_t size, void* data) {
+    static_cast<SlotSearch*>(data)->found = nullptr;
+    search_library(library, size, data);
+    return 0;
+  };
+  dl_iterate_phdr(visit, &search);
+  if (!search.unlike_copy) return "";
+  return *search.unlike_copy ? search.unlike_copy : "the program";
 }
 
 bool are_messages_on_a_terminal() { return isatty(STDERR_FILENO); }
