@@ -1,5 +1,6 @@
 """What pyproject.toml cannot describe: moving data into the package, and building the runtime."""
 
+import platform
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,9 @@ class PlatformWheel(bdist_wheel):
     def get_tag(self) -> tuple[str, str, str]:
         if not HAS_COMPILER:
             return super().get_tag()
-        return "py3", "none", str(self.plat_name).replace("-", "_").replace(".", "_")
+        # The runtime links only the C and C++ libraries, in this machine's versions.
+        glibc = platform.libc_ver()[1].replace(".", "_")
+        return "py3", "none", f"manylinux_{glibc}_{platform.machine()}"
 
 
 setup(cmdclass={"build_py": BuildPackage, "bdist_wheel": PlatformWheel})

@@ -21,8 +21,8 @@ def path_verdicts(index: int, device: Capabilities) -> dict[str, str]:
         "native warps": "" if passed & 1 else _against_warps(device),
         "the driver's fma": "" if passed & 2 else "it failed its trial, so integers stand in",
         "matrix instructions": ""
-        if passed & 1 and device.ptx_level >= _TENSOR_LEVEL
-        else "they need native warps on NVIDIA's Ampere or later",
+        if passed & 4 or (passed & 1 and device.ptx_level >= _TENSOR_LEVEL)
+        else "they need native warps on NVIDIA's Ampere or later, or on RDNA 3 under ROCm",
         "managed memory without copies": ""
         if _shares_memory(device)
         else "the driver has no memory that host and device use at once",

@@ -20,7 +20,6 @@ import coclpy
 from coclpy.cli.conformance import Case, find_cases
 from coclpy.cli.paths import path_verdicts
 from coclpy.native.devices import Capabilities, choose_device, list_devices
-from coclpy.native.host_compiler import find_host_compiler
 from coclpy.nvcc import libraries
 from coclpy.support.files import check_output, write_output
 
@@ -46,7 +45,6 @@ def main(arguments: list[str]) -> int:
         print("\n".join(case.name for case in cases))
         return 0
     check_output(chosen.report, [])
-    find_host_compiler()
     device = choose_device(chosen.device)
     index = list_devices().index(device)
     print(f"{len(cases)} cases on device {index}, {device.capabilities.name}", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from coclpy.compiler.frontend.compilation import compile_once
 from coclpy.compiler.frontend.sources import Source, c_string
-from coclpy.compiler.frontend.toolchain import package_dir
+from coclpy.compiler.frontend.toolchain import package_dir, system_compiler
 from coclpy.native.host_compiler import compile_text, find_host_compiler, make_archive
 from coclpy.support import cache, processes
 from coclpy.support.cache import Entry, Inputs
@@ -28,7 +28,9 @@ _UNITS = 4
 
 def runtime_archives(sanitizers: Sequence[str] = ()) -> list[Path]:
     """The libraries that implement CUDA's calls, built with any `-fsanitize=` flags given."""
-    core = PREBUILT if PREBUILT.exists() and not sanitizers else build_archive(sanitizers)
+    # The prebuilt one calls libstdc++, which only the system's compiler can link.
+    can_use_prebuilt = PREBUILT.exists() and system_compiler() and not sanitizers
+    core = PREBUILT if can_use_prebuilt else build_archive(sanitizers)
     return [core, _embedded_driver_archive()]
 
 

@@ -1,32 +1,41 @@
-"""The system's C++ compiler, which compiles plain C and C++ and links, as it does for nvcc."""
+"""The host's C++ compiler, which compiles plain C and C++ and links, as it does for nvcc."""
 
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from coclpy.compiler.frontend import toolchain
-from coclpy.support import processes
+from coclpy.support import cache, processes
 from coclpy.support.errors import CoclpyError
-from coclpy.support.files import scratch_dir
+from coclpy.support.files import scratch_dir, write_output
+
+_GLIBC = "2.31"  # As in `bundled_header_flags`.
 
 
 def find_host_compiler(chosen: str = "") -> str:
-    """The program that `-ccbin` names, itself or by its folder, or else the system's."""
+    """The program that `-ccbin` names, itself or by its folder, or the system's, or ziglang's."""
     if not chosen:
-        if program := toolchain.system_compiler():
-            return program
-        raise CoclpyError(
-            "building a program needs a C++ compiler to link with, and none is on the PATH; "
-            "install g++ (Debian and Ubuntu: apt install g++)"
-        )
+        return toolchain.system_compiler() or _bundled_compiler()
     names = [os.path.join(chosen, name) for name in ("g++", "c++", "gcc")]
     for name in names if os.path.isdir(chosen) else [chosen]:
         if program := shutil.which(name):
             return program
     raise CoclpyError(f"-ccbin names {chosen!r}, which is not a compiler or a folder with one")
+
+
+def _bundled_compiler() -> str:
+    """A script, since build systems take a compiler as one word."""
+    target = f"{toolchain.MACHINE}-linux-gnu.{_GLIBC}"
+    words = [str(toolchain.zig_dir() / "zig"), "c++", "-target", target, "-fno-sanitize=all"]
+    text = f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n'
+    script = cache.build_dir() / "bundled-c++"
+    if not script.exists() or os.fsdecode(script.read_bytes()) != text:
+        write_output(script, os.fsencode(text), executable=True)
+    return str(script)
 
 
 def header_flags(chosen: str) -> list[str]:

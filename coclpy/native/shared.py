@@ -38,14 +38,12 @@ _JUMP = {"x86_64": "jmp {}@PLT", "aarch64": "b {}"}
 
 
 def core_library() -> Path:
-    """libcoclpy.so. A wheel has it; a checkout builds it, with ziglang if there is no g++."""
+    """libcoclpy.so. A wheel has it; a checkout builds it."""
     if _PREBUILT.exists():
         return _PREBUILT
 
     def make() -> Entry:
-        zig = str(toolchain.zig_dir() / "zig") if not toolchain.system_compiler() else ""
-        target = f"{toolchain.MACHINE}-linux-gnu.2.28"
-        compiler = [zig, "c++", "-target", target] if zig else [find_host_compiler()]
+        compiler = [find_host_compiler()]
         objects = archive.compile_units(compiler, archive.core_units())
         text = "".join(f'const char *{symbol} = "";\n' for symbol in archive.installed_paths())
         # A process may hold NVIDIA's runtime too, which our own calls must not reach.

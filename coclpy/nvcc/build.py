@@ -45,7 +45,8 @@ def build(request: Request) -> None:
         case Goal.ARCHIVE:
             _write(request, request.output or "a.a", _archive(request, sources))
         case Goal.DEVICE_LINK:
-            _write(request, request.output or "a_dlink.o", _device_link(request, sources))
+            name = request.output or f"a_dlink{request.module_suffix or '.o'}"
+            _write(request, name, _device_link(request, sources))
         case Goal.PROGRAM | Goal.RUN:
             _write(request, request.output or "a.out", build_program(request), executable=True)
 
@@ -133,6 +134,8 @@ def _archive(request: Request, sources: Sequence[Input]) -> Entry:
 
 def _device_link(request: Request, sources: Sequence[Input]) -> Entry:
     modules = relocatable_modules(request, compile_objects(sources, request))
+    if request.module_suffix:
+        return translate(list(modules.values()), request.dump_dir)
     return device_link.link_modules(modules, request)
 
 

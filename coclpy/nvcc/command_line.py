@@ -113,13 +113,16 @@ def parse_command_line(words: Sequence[str], default: Language | None = None) ->
         raise CoclpyError(f"--{refused} is not supported; coclpy writes objects and OpenCL C")
     host_flags = _host_flags(given)
     module_kind = given.first_of(("ptx", "cubin", "fatbin"))
+    goal = _GOALS.get(given.first_of(_GOALS), Goal.PROGRAM)
+    if goal is Goal.MODULES and given.has("device-link"):
+        goal = Goal.DEVICE_LINK
     return Request(
-        goal=_GOALS.get(given.first_of(_GOALS), Goal.PROGRAM),
+        goal=goal,
         query=given.first_of(_QUERIES),
         inputs=[_classify(path, given.last("x"), default) for path in given.all(INPUT)],
         output=given.last("output-file"),
         output_dir=given.last("output-directory"),
-        module_suffix=f".{module_kind}",
+        module_suffix=f".{module_kind}" if module_kind else "",
         options=_cuda_options(given, host_flags),
         preprocessor_flags=_preprocessor_flags(given),
         standard=given.last("std"),

@@ -12,6 +12,7 @@ import hashlib
 import importlib.util
 import json
 import os
+import random
 import re
 import sys
 import time
@@ -27,6 +28,7 @@ from coclpy.support.files import is_private, lasting_scratch_dir, locked, replac
 from coclpy.support.resources import RUNTIME_DIR, TEMPLATE_DIR
 
 _DEFAULT_MEGABYTES = 1024
+_SLACK = 1 / 256  # The share of its size by which the cache may overshoot, on average.
 _CHECKSUM_LENGTH = 32
 _ENTRY_LAYOUT = 2
 _PACKAGES_THAT_COMPILE = ("ziglang", "llvmlite", "lark", "jinja2")
@@ -198,8 +200,9 @@ def load(key: str) -> Entry | None:
 def store(key: str, entry: Entry, started: float = float("inf"), *, evicts: bool = True) -> None:
     """Keeps `entry`. `started` is the `time.time()` from before its inputs were read."""
     if is_enabled():
-        write_entry(entry_path(key), entry, started)
-        if evicts:
+        write_entry(path := entry_path(key), entry, started)
+        # Trimming looks at every file, so it is drawn by lot, about once for each slack written.
+        if evicts and random.SystemRandom().random() * _room() * _SLACK < _size_and_times(path)[0]:
             trim()
 
 
@@ -272,14 +275,18 @@ def mark_used(path: Path) -> None:
 
 def trim() -> None:
     """Evicts the least recently used files beyond `COCLPY_CACHE_SIZE` megabytes."""
-    chosen = os.environ.get("COCLPY_CACHE_SIZE", "")
-    room = (int(chosen) if chosen.isdecimal() else _DEFAULT_MEGABYTES) << 20
+    room = _room()
     files = [(*_size_and_times(file), file) for file in _files_under(entry_path(""))]
     for size, _, _, file in sorted(files, key=lambda row: -row[1]):
         room -= size
         if room < 0:
             with suppress(OSError):
                 os.unlink(file)
+
+
+def _room() -> int:
+    chosen = os.environ.get("COCLPY_CACHE_SIZE", "")
+    return (int(chosen) if chosen.isdecimal() else _DEFAULT_MEGABYTES) << 20
 
 
 def _files_under(folder: Path) -> Iterator[str]:

@@ -83,7 +83,7 @@ struct Device : ContextOwner {
   std::map<uint64_t, KernelBuilds> builds;             // By function.
   Marker last_cooperative_launch;
   Address device_heap_address = 0;
-  std::optional<bool> has_native_warps, has_exact_fma;  // The verdicts of trials.
+  std::optional<bool> has_native_warps, has_exact_fma, has_wave_products;  // Trials' verdicts.
 
  private:
   std::shared_ptr<Stream> service_;

@@ -83,10 +83,17 @@ def with_all_inputs(entry: Entry, command: Sequence[str], source: Source) -> Ent
     texts = {file: Path(file).read_bytes() for file in entry.inputs.files if os.path.isfile(file)}
     texts |= {source.name: source.text, "": os.fsencode("\n".join(command))}
     sought = {os.fsdecode(name) for text in texts.values() for name in _SOUGHT_HEADER.findall(text)}
-    folders = (".", os.path.dirname(source.name) or ".", *search_dirs(command))
+    general = tuple(word for word in command if not word.startswith("-cuid="))
+    searched = _search_dirs(general, cache.make_key(os.getcwd(), cache.compiler_environment()))
+    folders = (".", os.path.dirname(source.name) or ".", *searched)
     is_garbled = "\N{REPLACEMENT CHARACTER}" in "".join(folders)
     complete = not is_garbled and not any(map(_hides_inputs, texts, texts.values()))
     return entry._replace(inputs=entry.inputs.merge(Inputs((), folders, tuple(sought), complete)))
+
+
+@functools.lru_cache(maxsize=16)
+def _search_dirs(command: tuple[str, ...], surroundings: str) -> list[str]:
+    return search_dirs(command)
 
 
 def _hides_inputs(name: str, text: bytes) -> bool:

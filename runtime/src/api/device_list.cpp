@@ -61,11 +61,12 @@ extern "C" cudaError_t coclpyChooseDevices(const char** json, const char* wanted
   });
 }
 
-// Bit 0 is set for native warps, and bit 1 for the driver's own fma.
+// Bit 0 is set for native warps, bit 1 for the driver's own fma, and bit 2 for RDNA 3's products.
 extern "C" cudaError_t coclpyRunTrials(int* verdicts, int index, const char* warp_probe) {
   return explained([&] {
     const Capabilities capabilities = ranked_devices(false).at(index);
     Device device(capabilities, -1);
-    *verdicts = has_native_warps(device, [&] { return warp_probe; }) | has_exact_fma(device) << 1;
+    *verdicts = has_native_warps(device, [&] { return warp_probe; });
+    *verdicts |= has_exact_fma(device) << 1 | device.has_wave_products.value_or(false) << 2;
   });
 }

@@ -59,6 +59,14 @@ static double __attribute__((overloadable)) fma_in_integers(double a, double b, 
 #define fma fma_in_integers
 )";
 
+// Other chips' compilers may end the process on these built-ins, so they stop before them.
+constexpr char kWaveProducts[] = R"(
+#if !defined(__GFX11__) && !defined(__gfx1100__) && !defined(__gfx1101__) && !defined(__gfx1102__)
+#error not RDNA 3
+#endif
+#define COCLPY_WAVE_PRODUCTS
+)";
+
 bool is_listed(const char* variable, const char* trial) {
   return contains("," + std::string(setting(variable)) + ",", "," + std::string(trial) + ",");
 }
@@ -110,6 +118,13 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
     if (!*device.has_native_warps && !setting("COCLPY_WARPS").empty())
       notice("%s has no native warps, so the local form is used", capabilities.name.c_str());
   }
+  if (*device.has_native_warps && capabilities.dialect == Dialect::Amdgcn &&
+      !device.has_wave_products) {
+    // The trial in a bundle of release 0.1.0 has no products.
+    if (const std::string text = probe(); contains(text, "COCLPY_WAVE_PRODUCTS"))
+      device.has_wave_products = !is_listed("COCLPY_DISTRUST", "wmma") &&
+                                 passes_trial(device, "wmma", kWaveProducts + text);
+  }
   return *device.has_native_warps;
 }
 
@@ -121,6 +136,7 @@ bool has_exact_fma(Device& device) {
 }
 
 std::string with_workarounds(Device& device, std::string source) {
+  if (device.has_wave_products.value_or(false)) source = kWaveProducts + source;
   return contains(source, "fma(") && !has_exact_fma(device) ? kSoftFma + source : source;
 }
 

@@ -11,7 +11,7 @@ struct Device;
 bool has_native_warps(Device& device, const std::function<std::string()>& probe);
 bool has_exact_fma(Device& device);
 
-// `source`, behind what stands in for the parts of the driver that failed their trial.
+// `source`, behind the text that acts on the trials' verdicts.
 std::string with_workarounds(Device& device, std::string source);
 
 }  // namespace coclpy
