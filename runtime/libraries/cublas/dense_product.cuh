@@ -56,50 +56,100 @@ struct Sums {
   }
 };
 
-constexpr int kTile = 64, kTileDepth = 16, kPerThread = 4, kTileThreads = kTile / kPerThread;
+// A thread has `Parts` x `Parts` squares of the result, a part apart.
+constexpr int kPart = 64, kTileDepth = 8, kPerThread = 4, kTileThreads = kPart / kPerThread;
 static_assert(kTileThreads * kTileThreads == kBlockThreads);
 
 // The padding spreads a column over the banks, and keeps rows aligned for wide loads.
-template <typename T>
-using Tile = T[kTileDepth][kTile + kPerThread];
+template <typename T, int Parts>
+using Tile = T[kTileDepth][Parts * kPart + kPerThread];
 
+// A thread's share of the next tile, which is on its way while the block multiplies the current one.
 // Neighbouring threads read neighbouring addresses, whichever way the matrix is stored.
-template <typename T>
-__device__ void load_tile(Tile<T>& tile, const Lines<T>& lines, const T* origin, int first_line, int first_k, int depth) {
-  bool adjacent = lines.cells.row_step == 1;
-#pragma unroll
-  for (int round = 0; round < kTile * kTileDepth / kBlockThreads; ++round) {
-    int slot = round * kBlockThreads + threadIdx.x;
-    int line = adjacent ? slot % kTile : slot / kTileDepth, k = adjacent ? slot / kTile : slot % kTileDepth;
-    tile[k][line] = lines.get(origin, first_line + line, first_k + k, depth);
+template <typename T, int Parts>
+class TileReader {
+ public:
+  __device__ TileReader(const Lines<T>& lines, int batch, int first_line) : lines_(lines) {
+    const bool adjacent = lines.cells.row_step == 1;
+    line_ = adjacent ? threadIdx.x % kLines : threadIdx.x / kTileDepth;
+    k_ = adjacent ? threadIdx.x / kLines : threadIdx.x % kTileDepth;
+    line_step_ = adjacent ? 0 : kBlockThreads / kTileDepth, k_step_ = adjacent ? kBlockThreads / kLines : 0;
+    lines_left_ = lines.count - first_line - line_;
+    next_ = lines.cells.origin(batch) + (first_line + line_) * lines.cells.row_step + k_ * lines.cells.column_step;
   }
-}
 
-template <typename T>
-__global__ void tile_kernel(DenseProduct<T> p) {
-  __shared__ __align__(16) Tile<T> left, right;
+  __device__ void fetch(int depth_left) {
+    const Index step = line_step_ * lines_.cells.row_step + k_step_ * lines_.cells.column_step;
+#pragma unroll
+    for (int n = 0; n < kRounds; ++n)
+      held_[n] = n * line_step_ < lines_left_ && k_ + n * k_step_ < depth_left ? next_[n * step] : T();
+    next_ += kTileDepth * lines_.cells.column_step;
+  }
+
+  __device__ void put(Tile<T, Parts>& tile) const {
+#pragma unroll
+    for (int n = 0; n < kRounds; ++n)
+      tile[k_ + n * k_step_][line_ + n * line_step_] = conjugate_if(lines_.cells.conjugated, held_[n]);
+  }
+
+ private:
+  static constexpr int kLines = Parts * kPart, kRounds = kLines * kTileDepth / kBlockThreads;
+  const Lines<T>& lines_;
+  const T* next_;
+  int line_, k_, line_step_, k_step_, lines_left_;
+  T held_[kRounds];
+};
+
+template <typename T, int Parts>
+__global__ void __launch_bounds__(kBlockThreads, 2) tile_kernel(DenseProduct<T> p) {
+  constexpr int kTile = Parts * kPart, kOwn = Parts * kPerThread;
+  struct alignas(16) Run {
+    T cells[kPerThread];
+  };
+  __shared__ __align__(16) Tile<T, Parts> left[2], right[2];
   unsigned down = divide_up(p.rows.count, kTile), across = divide_up(p.columns.count, kTile);
   int top = blockIdx.x % down * kTile, side = blockIdx.x / down % across * kTile, batch = blockIdx.x / down / across;
   int row = threadIdx.x % kTileThreads * kPerThread, column = threadIdx.x / kTileThreads * kPerThread;
-  const T *a = p.rows.cells.origin(batch), *b = p.columns.cells.origin(batch);
+  TileReader<T, Parts> a(p.rows, batch, top), b(p.columns, batch, side);
 
-  Sums<T, kPerThread, kPerThread> sums;
-  for (int done = 0, depth = p.used_depth(); done < depth; done += kTileDepth) {
-    load_tile(left, p.rows, a, top, done, depth);
-    load_tile(right, p.columns, b, side, done, depth);
+  Sums<T, kOwn, kOwn> sums;
+  int depth_left = p.used_depth();
+  a.fetch(depth_left), b.fetch(depth_left);
+#pragma unroll 1
+  for (int turn = 0; depth_left > 0; turn ^= 1) {
+    a.put(left[turn]), b.put(right[turn]);
     __syncthreads();
+    depth_left -= kTileDepth;
+    a.fetch(depth_left), b.fetch(depth_left);
 #pragma unroll
-    for (int k = 0; k < kTileDepth; ++k) sums.add_outer_product(&left[k][row], &right[k][column]);
-    __syncthreads();
+    for (int k = 0; k < kTileDepth; ++k) {
+      T own_left[kOwn], own_right[kOwn];
+#pragma unroll
+      for (int part = 0; part < Parts; ++part) {
+        const Run x = reinterpret_cast<const Run&>(left[turn][k][row + part * kPart]);
+        const Run y = reinterpret_cast<const Run&>(right[turn][k][column + part * kPart]);
+#pragma unroll
+        for (int i = 0; i < kPerThread; ++i)
+          own_left[part * kPerThread + i] = x.cells[i], own_right[part * kPerThread + i] = y.cells[i];
+      }
+      sums.add_outer_product(own_left, own_right);
+    }
   }
   T* c = p.c.origin(batch);
-  sums.each([&](int i, int j, T sum) { p.store(c, top + row + i, side + column + j, sum); });
+  const auto place = [](int own) { return own / kPerThread * kPart + own % kPerThread; };
+  sums.each([&](int i, int j, T sum) { p.store(c, top + row + place(i), side + column + place(j), sum); });
 }
 
 template <typename T>
 void multiply_by_tiles(Queue queue, DenseProduct<T> p, Index batches) {
-  Index tiles = divide_up(p.rows.count, kTile) * divide_up(p.columns.count, kTile) * batches;
-  launch(tile_kernel<T>, unsigned(tiles), kBlockThreads, queue.stream, p);
+  const auto tiles = [&](int side) { return divide_up(p.rows.count, side) * divide_up(p.columns.count, side) * batches; };
+  // Large tiles need 64 registers for their sums, and enough of them to fill a GPU.
+  constexpr Index kEnoughTiles = 100;
+  if constexpr (std::is_same_v<T, float>) {
+    if (smaller(p.rows.count, p.columns.count) > kPart && tiles(2 * kPart) >= kEnoughTiles)
+      return launch(tile_kernel<T, 2>, unsigned(tiles(2 * kPart)), kBlockThreads, queue.stream, p);
+  }
+  launch(tile_kernel<T, 1>, unsigned(tiles(kPart)), kBlockThreads, queue.stream, p);
 }
 
 // A panel is a few lines, interleaved so that each step along them reads one vector. Blocks have

@@ -182,3 +182,9 @@ def test_missing_cccl_says_how_to_install_it(monkeypatch):
     assert (
         libraries.explain_missing_header("a.cu:1:10: fatal error: 'mine.h' file not found") is None
     )
+
+
+def test_the_tiles_that_gpus_use_are_exact(run_cuda):
+    source = PROGRAMS / "tiled_products.cu"
+    settings = {"COCLPY_WARPS": "local", "COCLPY_BLAS": "builtin"}
+    assert run_cuda(source, "-lcublas", env=settings).stdout == "0 wrong\n"
