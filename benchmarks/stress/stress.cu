@@ -1,4 +1,5 @@
-// A million launches and 10,000 allocations from 8 threads: results must be right, and memory flat.
+// A million each of launches, allocations and graph replays from 8 threads:
+// results must be right, and memory flat.
 //
 //   coclpy run benchmarks/stress/stress.cu [-- LAUNCHES]
 #include <unistd.h>
@@ -11,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-constexpr int kThreads = 8, kLanes = 32, kLaunchesPerAllocation = 100;
+constexpr int kThreads = 8, kLanes = 32, kLaunchesPerRound = 100;
 constexpr double kAllowedGrowthMiB = 16;
 
 __host__ __device__ unsigned advance(unsigned state, unsigned key) {
@@ -35,13 +36,28 @@ bool is_round_right(cudaStream_t stream, unsigned seed) {
   unsigned *states, result[kLanes];
   cudaMalloc(&states, sizeof result << seed % 12);
   cudaMemsetAsync(states, 0, sizeof result, stream);
-  for (int i = 0; i < kLaunchesPerAllocation; ++i) tick<<<1, kLanes, 0, stream>>>(states, seed + i);
+  cudaGraph_t graph;
+  cudaGraphExec_t replay;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal);
+  tick<<<1, kLanes, 0, stream>>>(states, seed);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&replay, graph);
+  for (int i = 0; i < kLaunchesPerRound; ++i) {
+    void* passing;
+    cudaMallocAsync(&passing, 64 << i % 12, stream);
+    tick<<<1, kLanes, 0, stream>>>(states, seed + i);
+    cudaGraphLaunch(replay, stream);
+    cudaFreeAsync(passing, stream);
+  }
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
   cudaMemcpyAsync(result, states, sizeof result, cudaMemcpyDeviceToHost, stream);
   cudaStreamSynchronize(stream);
   cudaFree(states);
   for (unsigned lane = 0; lane < kLanes; ++lane) {
     unsigned expected = 0;
-    for (int i = 0; i < kLaunchesPerAllocation; ++i) expected = advance(expected, seed + i + lane);
+    for (int i = 0; i < kLaunchesPerRound; ++i)
+      expected = advance(advance(expected, seed + i + lane), seed + lane);
     if (result[lane] != expected) return false;
   }
   return cudaGetLastError() == cudaSuccess;
@@ -66,8 +82,8 @@ int run_threads(int rounds_each) {
 int main(int argc, char** argv) {
   constexpr int kStages = 10;
   const long wanted = argc > 1 ? atol(argv[1]) : 1000000;
-  const int rounds = std::max(wanted / (kStages * kThreads * kLaunchesPerAllocation), 1L);
-  const long allocations = long(kStages) * kThreads * rounds;
+  const int rounds = std::max(wanted / (kStages * kThreads * kLaunchesPerRound), 1L);
+  const long launches = long(kStages) * kThreads * rounds * kLaunchesPerRound;
   const auto start = std::chrono::steady_clock::now();
   int wrong = run_threads(rounds);
   const double early = resident_mib();
@@ -75,8 +91,8 @@ int main(int argc, char** argv) {
   const double late = resident_mib();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
-  printf("%ld launches and %ld allocations from %d threads in %.1f s, %d wrong\n",
-         allocations * kLaunchesPerAllocation, allocations, kThreads, elapsed.count(), wrong);
+  printf("%ld launches, allocations and replays from %d threads in %.1f s, %d wrong\n", launches,
+         kThreads, elapsed.count(), wrong);
   printf("resident memory: %.1f MiB after a tenth, %.1f MiB at the end\n", early, late);
   return wrong || late - early > kAllowedGrowthMiB;
 }
