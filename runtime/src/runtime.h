@@ -88,6 +88,9 @@ struct Handles : std::map<const void*, std::shared_ptr<T>> {
   }
 };
 
+struct UserObject;
+using UserReferences = std::map<std::shared_ptr<UserObject>, size_t>;
+
 // It is never destroyed, because programs make CUDA calls from static destructors.
 struct Runtime {
   std::mutex mutex;
@@ -115,6 +118,8 @@ struct Runtime {
   Handles<MemoryPool> pools;
   Handles<Context> contexts;
   Handles<Graph> graphs, executable_graphs;
+  std::map<const void*, std::weak_ptr<UserObject>> user_objects;
+  UserReferences user_references;  // The program's own. Graphs hold the others.
   std::map<const void*, GraphNode*> graph_nodes;
   bool has_noted_soft_f64 = false;
   Profile profile;

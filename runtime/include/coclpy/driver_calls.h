@@ -329,6 +329,13 @@ COCLPY_CALL(cuStreamUpdateCaptureDependencies, 11030, CUstream stream, CUgraphNo
     size_t count, unsigned flags)
 COCLPY_CALL(cuThreadExchangeStreamCaptureMode, 10010, CUstreamCaptureMode* mode)
 COCLPY_CALL(cuGraphCreate, 10000, CUgraph* graph, unsigned flags)
+COCLPY_CALL(cuUserObjectCreate, 11030, CUuserObject* object, void* data, CUhostFn destroy,
+            unsigned count, unsigned flags)
+COCLPY_CALL(cuUserObjectRetain, 11030, CUuserObject object, unsigned count)
+COCLPY_CALL(cuUserObjectRelease, 11030, CUuserObject object, unsigned count)
+COCLPY_CALL(cuGraphRetainUserObject, 11030, CUgraph graph, CUuserObject object, unsigned count,
+            unsigned flags)
+COCLPY_CALL(cuGraphReleaseUserObject, 11030, CUgraph graph, CUuserObject object, unsigned count)
 COCLPY_CALL(cuGraphClone, 10000, CUgraph* clone, CUgraph graph)
 COCLPY_CALL(cuGraphDestroy, 10000, CUgraph graph)
 COCLPY_SECOND(cuGraphAddKernelNode, 12000, COCLPY_NEW_NODE, const CUDA_KERNEL_NODE_PARAMS* launch)

@@ -18,6 +18,15 @@ COCLPY_API cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptur
 
 /* Graphs */
 COCLPY_API cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
+COCLPY_API cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* data,
+                                            cudaHostFn_t destroy, unsigned count, unsigned flags);
+COCLPY_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned count COCLPY_DEFAULT(1));
+COCLPY_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count COCLPY_DEFAULT(1));
+COCLPY_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                                 unsigned count COCLPY_DEFAULT(1),
+                                                 unsigned flags COCLPY_DEFAULT(0));
+COCLPY_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                                  unsigned count COCLPY_DEFAULT(1));
 COCLPY_API cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph);
 COCLPY_API cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 COCLPY_API cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,

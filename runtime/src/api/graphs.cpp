@@ -49,6 +49,7 @@ cudaGraphExecUpdateResult update(Graph& executable, const Graph& source) {
   for (size_t i = 0; i < nodes.size(); ++i) executable.nodes[i]->set_operation(nodes[i]->operation);
   executable.memory = source.memory;
   executable.resets = source.resets;
+  executable.user_references = source.user_references;
   return cudaGraphExecUpdateSuccess;
 }
 

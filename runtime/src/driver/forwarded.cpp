@@ -53,6 +53,8 @@ COCLPY_SAME(EventSynchronize, 1) COCLPY_SAME(EventElapsedTime, 3) COCLPY_SAME(St
 COCLPY_SAME(StreamBeginCaptureToGraph, 6) COCLPY_SAME(StreamEndCapture, 2)
 COCLPY_SAME(StreamIsCapturing, 2) COCLPY_SAME(StreamGetCaptureInfo, 6)
 COCLPY_SAME(StreamUpdateCaptureDependencies, 4) COCLPY_SAME(ThreadExchangeStreamCaptureMode, 1)
+COCLPY_SAME(UserObjectCreate, 5) COCLPY_SAME(UserObjectRetain, 2) COCLPY_SAME(UserObjectRelease, 2)
+COCLPY_SAME(GraphRetainUserObject, 4) COCLPY_SAME(GraphReleaseUserObject, 3)
 COCLPY_SAME(GraphCreate, 2) COCLPY_SAME(GraphClone, 2) COCLPY_SAME(GraphDestroy, 1)
 COCLPY_SAME(GraphAddHostNode, 5) COCLPY_SAME(GraphAddEmptyNode, 4)
 COCLPY_SAME(GraphAddChildGraphNode, 5) COCLPY_SAME(GraphAddEventRecordNode, 5)

@@ -1,6 +1,16 @@
 #include "streams/graph.h"
 
 namespace coclpy {
+namespace {
+
+struct HoldReferences : HostTask {
+  explicit HoldReferences(UserReferences references) : references(std::move(references)) {}
+  void run(cudaError_t) override { references.clear(); }
+
+  UserReferences references;
+};
+
+}  // namespace
 
 GraphNode::GraphNode(Graph& graph, OperationPointer operation, std::vector<GraphNode*> dependencies)
     : graph(graph), dependencies(std::move(dependencies)), id(runtime().next_id++) {
@@ -40,6 +50,7 @@ std::shared_ptr<Graph> Graph::clone() const {
   const auto copy = std::make_shared<Graph>();
   copy->memory = memory;
   copy->resets = resets;
+  copy->user_references = user_references;
   std::map<const void*, GraphNode*> twins;
   for (const auto& node : nodes) {
     const OperationPointer snapshot = node->operation->snapshot();
@@ -87,9 +98,12 @@ void Graph::launch(Stream& stream) const {
     if (node->is_enabled) operations.push_back(node->operation);
   }
   const auto used = memory;
+  UserReferences references = user_references;
   if (used) used->follow_last(stream);
   for (const OperationPointer& operation : operations) run(stream, *operation);
   if (used) used->note_last(stream);
+  if (!references.empty())
+    stream.enqueue_task(std::make_unique<HoldReferences>(std::move(references)));
 }
 
 }  // namespace coclpy

@@ -49,6 +49,7 @@ struct Graph : Uncopyable {
 
   std::vector<std::unique_ptr<GraphNode>> nodes;
   std::vector<OperationPointer> resets;  // Of its conditions, before each launch.
+  UserReferences user_references;
   bool is_being_captured = false;
   LaunchOrder order;
   std::shared_ptr<GraphMemory> memory;  // Null if it has none.
