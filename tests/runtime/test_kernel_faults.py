@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from coclpy.native.archive import embedded_driver
+from coclpy.support.resources import RUNTIME_DIR
 
 pytestmark = pytest.mark.skipif(not embedded_driver(), reason="needs the embedded device")
 EMBEDDED = {"COCLPY_DEVICE": "embedded", "COCLPY_LIMITS": "", "COCLPY_MEMORY": ""}
@@ -45,3 +46,40 @@ def test_the_error_names_the_kernel_and_sticks_until_a_reset(run_cuda):
 def test_a_wild_access_of_the_host_still_ends_the_program(run_cuda):
     finished = run_cuda(PROGRAM, args=["host"], env=EMBEDDED, status=None)
     assert finished.returncode == -signal.SIGSEGV
+
+
+# Opens and closes kernels as PoCL's cache of them does.
+DRIVER = """
+#include <cassert>
+#include "os/kernel_faults_linux.cpp"
+void coclpy::notice(const char*, ...) {}
+int main(int, char** paths) {
+  using namespace coclpy::os;
+  KernelFaults record;
+  guarding_call("dlsym", record);
+  record.watch("k", "k");
+  void* libraries[4];
+  const auto load = [&](int n) {
+    libraries[n] = dlopen(paths[n], RTLD_NOW);
+    return reinterpret_cast<WorkGroup>(find_guarded(libraries[n], "_pocl_kernel_k_workgroup"));
+  };
+  const WorkGroup first = load(1);
+  load(1);
+  close_guarded(libraries[1]);
+  load(2);
+  int ran = 0;
+  first(&ran, nullptr, 0, 0, 0);
+  assert(ran == 1);
+}
+"""
+
+
+def test_a_kernel_that_was_opened_twice_survives_one_close(run_command, tmp_path):
+    (tmp_path / "k.c").write_text("void _pocl_kernel_k_workgroup(int *ran) { *ran = NUMBER; }")
+    for number in (1, 2):
+        flags = ["-shared", "-fPIC", f"-DNUMBER={number}", "-o", f"{number}.so"]
+        run_command(["cc", "k.c", *flags], cwd=tmp_path)
+    (tmp_path / "driver.cpp").write_text(DRIVER)
+    folders = [f"-I{RUNTIME_DIR / name}" for name in ("src", "include")]
+    run_command(["c++", "-std=c++17", *folders, "driver.cpp", "-o", "driver"], cwd=tmp_path)
+    assert run_command([tmp_path / "driver", "./1.so", "./2.so"], cwd=tmp_path).returncode == 0

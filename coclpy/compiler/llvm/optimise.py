@@ -22,6 +22,7 @@ from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.large_results import copy_large_results
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
 from coclpy.compiler.llvm.rolled_loops import keep_warp_loops_rolled, leave_pragmas_to_the_driver
+from coclpy.compiler.llvm.stored_bools import accept_any_true_byte
 from coclpy.compiler.llvm.variable_names import name_values_after_variables
 from coclpy.support.errors import CompileError
 
@@ -116,6 +117,7 @@ def link(modules: Sequence[str]) -> str:
 
 def _prepare(outline: Outline, kernels: Collection[str] | None) -> None:
     read_special_registers(outline)
+    accept_any_true_byte(outline)
     graph = CallGraph(outline)
     pure, left_alone = graph.pure_arithmetic(), graph.recursive() | graph.too_large_to_inline()
 

@@ -20,6 +20,7 @@ struct Slot {
   void* library;
   WorkGroup run;
   std::string name;
+  size_t users;  // PoCL can open one kernel twice, and closes the two in any order.
 };
 
 // Twice the kernels that PoCL keeps loaded.
@@ -63,26 +64,30 @@ constexpr std::array<WorkGroup, kSlots> guards(std::index_sequence<kPlaces...>) 
   }...};
 }
 
+// Each of PoCL's libraries has one kernel.
+Slot* slot_of(const void* library) {
+  for (size_t place = 0; place < kSlots; ++place)
+    if (slots[place].library == library) return &slots[place];
+  return nullptr;
+}
+
 void* find_guarded(void* library, const char* symbol) {
   static constexpr auto kGuards = guards(std::make_index_sequence<kSlots>());
   void* found = dlsym(library, symbol);
   std::lock_guard lock(faults->mutex);
   const auto ours = faults->names.find(symbol);
-  for (size_t place = 0; found && ours != faults->names.end() && place < kSlots; ++place) {
-    if (slots[place].library) continue;
-    slots[place] = {library, reinterpret_cast<WorkGroup>(found), ours->second};
-    return reinterpret_cast<void*>(kGuards[place]);
-  }
-  return found;
+  if (!found || ours == faults->names.end()) return found;
+  Slot* slot = slot_of(library);
+  if (!slot && (slot = slot_of(nullptr)))
+    *slot = {library, reinterpret_cast<WorkGroup>(found), ours->second, 0};
+  if (!slot) return found;
+  ++slot->users;
+  return reinterpret_cast<void*>(kGuards[slot - slots]);
 }
 
 int close_guarded(void* library) {
   std::unique_lock lock(faults->mutex);
-  for (size_t place = 0; place < kSlots; ++place) {
-    if (slots[place].library != library) continue;
-    slots[place].library = nullptr;
-    break;
-  }
+  if (Slot* slot = slot_of(library); slot && --slot->users == 0) slot->library = nullptr;
   lock.unlock();
   return dlclose(library);
 }
