@@ -1,4 +1,4 @@
-"""Reads any byte but zero as true, as a branch from nvcc does, where clang takes a `bool` to hold 0 or 1.
+"""Reads any byte but zero as true, as nvcc's branches do. Clang takes a `bool` to hold 0 or 1.
 
 %1 = load i8, ptr %p, !range !{i8 0, i8 2}      ->      %1 = load i8, ptr %p
 %loadedv = trunc i8 %1 to i1                            %loadedv = icmp ne i8 %1, 0
