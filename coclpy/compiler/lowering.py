@@ -37,6 +37,7 @@ from coclpy.compiler.passes.memory.merge_accesses import merge_accesses
 from coclpy.compiler.passes.memory.move_to_scratch import move_to_scratch, scratch_bytes_per_thread
 from coclpy.compiler.passes.memory.raise_alignments import raise_alignments
 from coclpy.compiler.passes.memory.settle_arguments import settle_arguments
+from coclpy.compiler.passes.memory.split_chosen_loads import split_chosen_loads
 from coclpy.compiler.passes.memory.split_misaligned import split_misaligned
 from coclpy.compiler.passes.memory.wrap_shared_offsets import wrap_shared_offsets
 from coclpy.compiler.passes.ptx.lower_inline_ptx import lower_inline_ptx
@@ -80,6 +81,8 @@ FUNCTION_PASSES = (*_TO_SCALARS, *_TO_SPACES)
 KERNEL_PASSES = (
     resolve_calls,
     *_TO_SCALARS,
+    split_chosen_loads,
+    remove_dead_code,
     copy_changed_parameters,
     spill_arguments,
     bind_arguments,
@@ -94,6 +97,7 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (legalise, place_builtin_variables, "a copy of one has become loads by then"),
     (contract_fma, flush_subnormals, "a fused product is not flushed"),
     (legalise, merge_accesses, "only scalar accesses are merged"),
+    (split_chosen_loads, copy_changed_parameters, "it leaves fewer parameters to copy"),
     (copy_changed_parameters, spill_arguments, "all threads share the spilled parameters"),
     (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),
     (infer_spaces, split_misaligned, "pointers in memory have become integers by then"),

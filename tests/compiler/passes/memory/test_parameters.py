@@ -45,3 +45,25 @@ def test_no_name_of_the_source_can_hide_one_that_a_helper_defines():
     defined = re.findall(r"(?m)^(?:#define |(?!#|//)\w[^=(\n]* \**)(\w+)[ (]", texts)
     assert len(defined) > 300
     assert [name for name in {*defined, "locks", "launch"} if Namer().take(name) == name] == []
+
+
+CHOOSES_A_PLACE = """
+#include <cstdio>
+struct Table { const int* elsewhere; int own[4]; };
+__global__ void read(Table table, int* out) {
+  const int* chosen = threadIdx.x % 2 ? table.elsewhere : table.own;
+  out[threadIdx.x] = chosen[threadIdx.x] + chosen[0];
+}
+int main() {
+  int* out;
+  cudaMallocManaged(&out, 8 * sizeof(int));
+  for (int i = 0; i < 8; ++i) out[i] = 100 * i;
+  read<<<1, 4>>>({out + 4, {1, 2, 3, 4}}, out);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d", out[0], out[1], out[2], out[3]);
+}
+"""
+
+
+def test_a_load_chooses_between_a_parameter_and_memory(run_cuda):
+    assert run_cuda(CHOOSES_A_PLACE).stdout == "2 900 4 1100"
