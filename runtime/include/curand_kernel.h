@@ -58,6 +58,11 @@ COCLPY_RANDOM void skipahead_sequence(unsigned long long n, curandStateMRG32k3a*
   __coclpy_random::jump(*state, n, 127);
 }
 
+template <typename Word, bool kScrambled>
+COCLPY_RANDOM unsigned curand_poisson(curandStateSobol<Word, kScrambled>* state, double mean) {
+  return __coclpy_random::poisson_by_inversion(curand_uniform_double(state), mean);
+}
+
 // Philox's wide draws. The parts of a braced list are evaluated in order.
 
 COCLPY_RANDOM uint4 curand4(curandStatePhilox4_32_10* state) {
@@ -116,4 +121,7 @@ __device__ inline unsigned curand(curandStateMtgp32* state) { return __coclpy_ra
 COCLPY_TWISTER_API(float, )
 COCLPY_TWISTER_API(double, _double)
 #undef COCLPY_TWISTER_API
+__device__ inline unsigned curand_poisson(curandStateMtgp32* state, double mean) {
+  return __coclpy_random::poisson_by_inversion(curand_uniform_double(state), mean);
+}
 #endif

@@ -188,3 +188,28 @@ def test_the_tiles_that_gpus_use_are_exact(run_cuda):
     source = PROGRAMS / "tiled_products.cu"
     settings = {"COCLPY_WARPS": "local", "COCLPY_BLAS": "builtin"}
     assert run_cuda(source, "-lcublas", env=settings).stdout == "0 wrong\n"
+
+
+SOBOL_POISSON = """
+#include <curand_kernel.h>
+#include <cstdio>
+__global__ void draw(double mean) {
+  unsigned directions[32];
+  for (int bit = 0; bit < 32; ++bit) directions[bit] = 0x80000000u >> bit;
+  curandStateSobol32 state;
+  curand_init(directions, 1, &state);
+  for (int i = 0; i < 7; ++i) printf("%u ", curand_poisson(&state, mean));
+}
+int main() {
+  for (double mean : {0.3, 13.0, 5000.0}) draw<<<1, 1>>>(mean);
+  cudaDeviceSynchronize();
+}
+"""
+
+
+def test_sobol_draws_the_quantiles_of_poissons_distribution(run_cuda):
+    from scipy.stats import poisson
+
+    eighths = [each / 8 for each in (4, 6, 2, 3, 7, 5, 1)]
+    wanted = [int(k) for mean in (0.3, 13, 5000) for k in poisson.ppf(eighths, mean)]
+    assert list(map(int, run_cuda(SOBOL_POISSON).stdout.split())) == wanted

@@ -81,6 +81,15 @@ COCLPY_RANDOM unsigned poisson_by_rejection(State& state, double mean) {
   }
 }
 
+// From one draw, for generators whose threads must keep in step. The tails left out are below 2^-53.
+COCLPY_RANDOM unsigned poisson_by_inversion(double uniform, double mean) {
+  if (!(mean > 0)) return 0;
+  const double reach = 9 * sqrt(mean) + 20;
+  double k = floor(fmax(0.0, mean - reach)), chance = exp(k * log(mean) - mean - lgamma(k + 1));
+  for (double sum = chance; sum < uniform && k < mean + reach; sum += chance) chance *= mean / ++k;
+  return unsigned(k);
+}
+
 template <typename State>
 COCLPY_RANDOM unsigned poisson(State& state, double mean) {
   return mean >= 64 ? poisson_by_rejection(state, mean) : poisson_by_product(state, float(mean));
