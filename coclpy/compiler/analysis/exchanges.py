@@ -45,6 +45,23 @@ class _Search:
         self.accesses = self._accesses_at_risk()
         self.found: set[Instruction] = set()
         self.proofs = 0
+        self.before_writes = {shared: self._leading_to_writes(shared) for shared in (False, True)}
+
+    def _leading_to_writes(self, shared: bool) -> set[Block]:
+        """The blocks that write this kind of memory or come before one. Other loads are safe."""
+
+        def writes(each: Instruction) -> bool:
+            if access := self.accesses.get(each):
+                return each.op != "load" and _is_shared(access) == shared
+            return each.detail in COPIES.values()
+
+        stack = [block for block in self.graph.order if any(map(writes, block.instructions))]
+        found = set(stack)
+        while stack:
+            earlier = set(self.graph.predecessors[stack.pop()]) - found
+            found |= earlier
+            stack += earlier
+        return found
 
     def _accesses_at_risk(self) -> dict[Instruction, Access]:
         accesses = [
@@ -111,7 +128,8 @@ class _Search:
                 ):
                     self.found.add(each)
                     pending = {key: _Since(since.repeated, block) for key, since in pending.items()}
-                pending[access] = _Since(pending.get(access, _Since()).repeated)
+                if block in self.before_writes[_is_shared(access)]:
+                    pending[access] = _Since(pending.get(access, _Since()).repeated)
         return pending
 
     def _clash(self, first: Access, second: Access, repeated: Loop | None) -> bool:
