@@ -121,9 +121,10 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
   if (*device.has_native_warps && capabilities.dialect == Dialect::Amdgcn &&
       !device.has_wave_products) {
     // The trial in a bundle of release 0.1.0 has no products.
-    if (const std::string text = probe(); contains(text, "COCLPY_WAVE_PRODUCTS"))
-      device.has_wave_products = !is_listed("COCLPY_DISTRUST", "wmma") &&
-                                 passes_trial(device, "wmma", kWaveProducts + text);
+    const std::string text = probe();
+    device.has_wave_products = contains(text, "COCLPY_WAVE_PRODUCTS") &&
+                               !is_listed("COCLPY_DISTRUST", "wmma") &&
+                               passes_trial(device, "wmma", kWaveProducts + text);
   }
   return *device.has_native_warps;
 }
