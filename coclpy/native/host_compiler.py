@@ -13,8 +13,6 @@ from coclpy.support import cache, processes
 from coclpy.support.errors import CoclpyError
 from coclpy.support.files import scratch_dir, write_output
 
-_GLIBC = "2.31"  # As in `bundled_header_flags`.
-
 
 def find_host_compiler(chosen: str = "") -> str:
     """The program that `-ccbin` names, itself or by its folder, or the system's, or ziglang's."""
@@ -29,7 +27,7 @@ def find_host_compiler(chosen: str = "") -> str:
 
 def _bundled_compiler() -> str:
     """A script, since build systems take a compiler as one word."""
-    target = f"{toolchain.MACHINE}-linux-gnu.{_GLIBC}"
+    target = f"{toolchain.MACHINE}-linux-gnu.2.{toolchain.BUNDLED_GLIBC_MINOR}"
     words = [str(toolchain.zig_dir() / "zig"), "c++", "-target", target, "-fno-sanitize=all"]
     text = f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n'
     script = cache.build_dir() / "bundled-c++"

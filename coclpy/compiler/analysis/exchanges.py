@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from coclpy.compiler.analysis.cfg import FlowGraph, Loop
+from coclpy.compiler.analysis.cfg import FlowGraph, Loop, reachable
 from coclpy.compiler.analysis.clashes import Access, Clashes
 from coclpy.compiler.analysis.effects import is_meeting, space_of
 from coclpy.compiler.intrinsics.copies import COPIES
@@ -55,13 +55,8 @@ class _Search:
                 return each.op != "load" and _is_shared(access) == shared
             return each.detail in COPIES.values()
 
-        stack = [block for block in self.graph.order if any(map(writes, block.instructions))]
-        found = set(stack)
-        while stack:
-            earlier = set(self.graph.predecessors[stack.pop()]) - found
-            found |= earlier
-            stack += earlier
-        return found
+        writing = (block for block in self.graph.order if any(map(writes, block.instructions)))
+        return reachable(writing, self.graph.predecessors.__getitem__)
 
     def _accesses_at_risk(self) -> dict[Instruction, Access]:
         accesses = [

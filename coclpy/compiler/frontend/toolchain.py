@@ -15,6 +15,8 @@ from coclpy.support.errors import CoclpyError
 from coclpy.support.resources import RUNTIME_DIR
 
 MACHINE = os.uname().machine
+# The glibc 2.x that ziglang's headers and its linker stand in for.
+BUNDLED_GLIBC_MINOR = 31
 
 _LIBCXX_CONFIGURATION = (
     "_LIBCPP_ABI_VERSION=1",
@@ -33,7 +35,7 @@ _LIBCXX_CONFIGURATION = (
     "_LIBCPP_PSTL_BACKEND_SERIAL",
     "_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
     "_LIBCPP_ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
-    "__GLIBC_MINOR__=31",
+    f"__GLIBC_MINOR__={BUNDLED_GLIBC_MINOR}",
 )
 
 

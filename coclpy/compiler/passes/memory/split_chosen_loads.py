@@ -29,7 +29,8 @@ def _split(builder: Builder, load: Instruction) -> Value | None:
     blocks, after = [builder.new_block() for _ in arms], builder.new_block()
     builder.branch(condition, *blocks)
     loaded = []
-    for builder.block, value in zip(blocks, arms, strict=True):
+    for block, value in zip(blocks, arms, strict=True):
+        builder.block = block
         for step in (*steps, load):
             twin = builder.append(step.copy())
             twin.operands[0], value = value, twin
