@@ -37,6 +37,7 @@ _EXPORTS = "COCLPY { global: cu*; __cuda*; coclpy*; nv*; local: *; };"
 _JUMP = {"x86_64": "jmp {}@PLT", "aarch64": "b {}"}
 
 
+@functools.cache
 def core_library() -> Path:
     """libcoclpy.so. A wheel has it; a checkout builds it."""
     if _PREBUILT.exists():

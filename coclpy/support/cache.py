@@ -217,14 +217,14 @@ def remembered(name: str, key: str, make: Callable[[], bytes]) -> bytes:
 
 def kept_file(path: Path, key: str, make: Callable[[], Entry]) -> Path:
     """Keeps in `path`, for another program to read, what `make` gives for `key`."""
-    record = path.with_suffix(".record")
+    record = path.with_name(f"{path.name}.record")
 
     def is_current() -> bool:
         entry = read_entry(record)
         return entry is not None and entry.data == make_key(key, _contents(path)).encode()
 
     if not is_current():
-        with locked(path.with_suffix(".lock")):
+        with locked(path.with_name(f"{path.name}.lock")):
             if not is_current():
                 started = time.time()
                 made = make()

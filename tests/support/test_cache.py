@@ -106,6 +106,13 @@ def test_a_kept_file_is_made_again_when_damaged_in_place(tmp_path):
     assert cache.kept_file(path, "key", made.__next__).read_bytes() == b"again"
 
 
+def test_kept_files_that_differ_in_their_suffix_leave_each_other_alone(tmp_path):
+    made = iter([Entry(b"static"), Entry(b"shared")])
+    for name in ("lib.a", "lib.so", "lib.a", "lib.so"):
+        cache.kept_file(tmp_path / name, name, made.__next__)
+    assert (tmp_path / "lib.a").read_bytes() == b"static"
+
+
 OLD, NEW = "int old_text;\n", "int new_text;\n"
 HAS = "#if {}\n" + NEW + "#else\n" + OLD + "#endif\n"
 

@@ -59,7 +59,7 @@ def _current_header(command: Sequence[str], afresh: bool) -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     key = cache.make_key(command, cache.stamp(command[:1]), cache.compiler_environment())
     if afresh:
-        (folder / f"{key}.record").unlink(missing_ok=True)
+        (folder / f"{key}.pch.record").unlink(missing_ok=True)
 
     def precompile() -> cache.Entry:
         _forget_oldest(folder)
@@ -74,5 +74,5 @@ def _forget_oldest(folder: Path) -> None:
     with suppress(OSError):
         records = sorted(folder.glob("*.record"), key=lambda record: record.stat().st_mtime)
         for record in records[:-_HEADERS_KEPT]:
-            for file in folder.glob(f"{record.stem}.*"):
+            for file in folder.glob(f"{record.stem}*"):
                 file.unlink()
