@@ -10,6 +10,7 @@ import base64
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from coclpy.bundle.manifest import (
@@ -44,10 +45,12 @@ class BundleError(CoclpyError):
 
 def dump_bundle(bundle: Bundle) -> bytes:
     """Serialise `bundle`, as one line of ASCII, which survives being handled as PTX text."""
+    unwaiting = [number for number, kernel in enumerate(bundle.kernels) if not kernel.may_wait]
     sections = [
         *(_section("Source", run, _text) for run in _runs_of(bundle.chunks)),
         _section("Variables", bundle.variables, _variable),
         _section("Kernels", bundle.kernels, _kernel),
+        _section("unwaiting", unwaiting, _numbers),
         _section("Probe", bundle.native_probe, _numbers),
         _section("Architecture", [bundle.architecture], _numbers),
     ]
@@ -176,7 +179,7 @@ class _Reader:
         while self._position < len(self._body):
             sections.append((self._text(), self._number(), self._text()))
         for tag, count, digits in sections:
-            if not re.match("[a-z]", tag):
+            if tag == "unwaiting" or not re.match("[a-z]", tag):
                 self._body, self._position = _decompress(digits), 0
                 _require(self._number() == count)
                 self._position = 0
@@ -191,6 +194,9 @@ class _Reader:
                     self._variables += self._sequence(self._variable)
                 case "Kernels":
                     self._kernels += self._sequence(self._kernel)
+                case "unwaiting":
+                    for number in self._sequence(lambda: self._number(len(self._kernels))):
+                        self._kernels[number] = replace(self._kernels[number], may_wait=False)
                 case "Probe":
                     self._probe += self._chunk_list()
                 case "Architecture":

@@ -82,6 +82,8 @@ class Kernel:
     """Whether it turns a pointer into a number. This and the next are for the Python API alone."""
     stores_addresses: bool = False
     """Whether such a number may be left in memory."""
+    may_wait: bool = True
+    """Whether it may wait for something outside it, such as a flag that the host sets."""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class LoweredKernel:
     source: Function
     forms: list[LoweredForm]
     callees: list[Function]
+    may_wait: bool
 
 
 def shared_layout(kernel: Function) -> tuple[dict[Global, int], int]:

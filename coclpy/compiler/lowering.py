@@ -11,6 +11,7 @@ from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.addresses import follows_pointers
 from coclpy.compiler.analysis.uniformity import Uniformity, meeting_of
 from coclpy.compiler.analysis.verifier import verify
+from coclpy.compiler.analysis.waiting import may_wait
 from coclpy.compiler.intrinsics import matrices, table, threads
 from coclpy.compiler.ir.edit import copy_function
 from coclpy.compiler.ir.nodes import Function, Module
@@ -123,7 +124,8 @@ class Lowering:
         kernel = self._run(copy_function(source), KERNEL_PASSES)
         callees: dict[str, Function] = {}
         self._collect_callees(kernel, callees)
-        return LoweredKernel(source, self._forms(kernel), list(callees.values()))
+        waits = may_wait(kernel)
+        return LoweredKernel(source, self._forms(kernel), list(callees.values()), waits)
 
     def _run(self, function: Function, passes: Iterable[Pass]) -> Function:
         for run_pass in passes:

@@ -39,6 +39,12 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
+@functools.cache
+def replay_function() -> Any:
+    """The built-in function of runtime/src/python/replay.cpp."""
+    return ctypes.PYFUNCTYPE(ctypes.py_object)(("coclpyReplayFunction", library()))()
+
+
 def call(name: str, *arguments: object) -> None:
     """Makes a call that gives a `cudaError_t`. An integer is passed as a whole word."""
     words = (ctypes.c_void_p(each) if isinstance(each, int) else each for each in arguments)

@@ -1,7 +1,7 @@
 """Repeats a launch on other device arrays and values of the same types, at little cost.
 
 A replay decides nothing and explains nothing. At the first thing that it does not expect it gives
-up, and `launch` does the work or raises the error.
+up, and `launch` does the work or raises the error. runtime/src/python/replay.cpp follows its plan.
 """
 
 from __future__ import annotations
@@ -22,18 +22,22 @@ from coclpy.python.compiled import Compiled
 from coclpy.python.configuration import Configuration
 from coclpy.python.cuda_types import CudaType, Pointer, Scalar
 from coclpy.python.errors import ArgumentError
-from coclpy.python.launch import check_launch, describe_launch, wait_list
+from coclpy.python.launch import check_launch, describe_launch
 from coclpy.python.packing import Packer
-from coclpy.python.sessions import this_thread
+from coclpy.python.sessions import Session, this_thread
 
 Replay = Callable[[tuple[Any, ...]], bool]
 """Launches on the arguments and returns True, or does nothing."""
 
-# The numbers that `struct` checks as we do, by NumPy's kind and their size.
-_LETTERS = {
-    (kind, struct.calcsize(f"<{letter}")): letter
-    for kind, letters in {"i": "bhiq", "u": "BHIQ", "f": "efd"}.items()
-    for letter in letters
+_SLOT, _PLACE = struct.Struct("6Q"), struct.Struct("5Q")
+_ARRAY, _SIGNED, _UNSIGNED, _REAL, _OTHER = range(5)
+_UNEXPECTED, _LAUNCHED, _FAILED = range(3)
+_MOST_BYTES = 4096
+# The numbers that the runtime checks as we do, by NumPy's kind and their size.
+_KINDS = {
+    **{("i", size): _SIGNED for size in (1, 2, 4, 8)},
+    **{("u", size): _UNSIGNED for size in (1, 2, 4, 8)},
+    **{("f", size): _REAL for size in (4, 8)},
 }
 _NUMBERS = (int, float, np.integer, np.floating)
 
@@ -48,84 +52,71 @@ def record(
     """A replay of the launch that ran on `sample`, if it was simple enough."""
     if compiled.shares_addresses or compiled.reports or binding.must_wait or binding.objects:
         return None
-    layout, end, arrays, converted = "<", 0, [], []
-    for position, (value, place) in enumerate(zip(sample, compiled.kernel.parameters, strict=True)):
-        wanted = compiled.signature.parameters[position]._layout
-        key = (wanted.kind, wanted.size) if isinstance(wanted, Scalar) else None
-        if isinstance(wanted, Pointer) and value is not None:
-            if not isinstance(value, Array):
-                return None
-            letter, target = "Q", wanted.target
-            sizes = (target.size or 1, target.align) if target else (1, 1)
-            arrays.append((position, value.dtype, *sizes, not wanted.is_const))
-        elif key in _LETTERS and isinstance(value, _NUMBERS):
-            letter = _LETTERS[key]
-        else:
-            letter = f"{place.size}s"
-            converted.append((position, functools.partial(_pack, wanted)))
-        layout += f"{place.offset - end}x{letter}"
-        end = place.offset + place.size
+    if compiled.parameter_bytes > _MOST_BYTES or not (layout := _layout(compiled, sample)):
+        return None
 
     # What follows keeps no array of the sample alive, and reads only local names, for speed.
-    types, pack, stream = tuple(map(type, sample)), struct.Struct(layout).pack, shape.stream
-    lane = sessions.lane_of(queue)
+    lane, stream, run = sessions.lane_of(queue), shape.stream, calls.replay_function()
     session, lock = lane.session, lane.session.launch_lock
     variables = [(place.region, place.events) for place in compiled.variables(session)]
-    described, launch = describe_launch(compiled, shape, lane), calls.library().coclpyLaunch
-    event_at, first = cl.Event.from_int_ptr, arrays[0][0] if arrays else None
+    plan = (describe_launch(compiled, shape, lane), *layout, session, lane.last)
+    plan += (tuple(events for _, events in variables), _view, cl.Event.from_int_ptr)
+    first = next((place for place, value in enumerate(sample) if isinstance(value, Array)), None)
 
     def replay(given: tuple[Any, ...]) -> bool:
-        if tuple(map(type, given)) != types or lane.capture or this_thread.timed is not None:
+        if lane.capture or this_thread.timed is not None:
             return False
-        if stream is None:
-            if this_thread.streams:
-                chosen = this_thread.streams[0]
-            else:
-                chosen = sessions.default_stream() if first is None else given[first].queue
-            if chosen is not queue:
-                return False
-        values, event_lists = [*given], []
         try:
-            for position, dtype, size, align, is_written in arrays:
-                array = given[position]
-                region, offset = array.base_data.coclpy_region, array.offset
-                if region.session is not session:
-                    if region.context != session.context_id:
-                        return False
-                    region.address_in(session)
-                if (
-                    (array.dtype is not dtype and array.dtype != dtype)
-                    or not array.flags.c_contiguous
-                    or array.nbytes % size
-                    or offset % align
-                    or (is_written and region.is_read_only)
-                ):
+            if stream is None:
+                if this_thread.streams:
+                    chosen = this_thread.streams[0]
+                else:
+                    chosen = sessions.default_stream() if first is None else given[first].queue
+                if chosen is not queue:
                     return False
-                values[position] = region.address + offset
-                event_lists.append(array.events)
-            for position, convert in converted:
-                values[position] = convert(given[position])
-            parameters = pack(*values)
-        except (ArgumentError, AttributeError, OverflowError, struct.error):
+            for region, events in variables:
+                if region.session is not session or region.events is not events:
+                    return False
+            with lock:
+                outcome: int = run(plan, given)
+        except (ArgumentError, AttributeError, IndexError, OverflowError, TypeError):
             return False
-        for region, events in variables:
-            if region.session is not session or region.events is not events:
-                return False
-            event_lists.append(events)
-        with lock:
-            last, after = lane.last, []
-            for events in event_lists:
-                if events != last:
-                    after += events
-            done = launch(described, parameters, wait_list(after) if after else None)
-            if not done:
-                check_launch(compiled)
-            last = lane.last = [event_at(done, False)]
-            for events in event_lists:
-                events[:] = last
-        return True
+        if outcome == _FAILED:
+            check_launch(compiled)
+        return outcome == _LAUNCHED
 
     return replay
+
+
+def _layout(compiled: Compiled, sample: tuple[Any, ...]) -> tuple[object, ...]:
+    """The slots, the types, and for each its dtype or its converter. Empty if one is unusual."""
+    slots, details = b"", list[object]()
+    for position, (value, place) in enumerate(zip(sample, compiled.kernel.parameters, strict=True)):
+        wanted = compiled.signature.parameters[position]._layout
+        is_number = isinstance(value, _NUMBERS)
+        kind, element = _OTHER, (1, 1, False)
+        details.append(functools.partial(_pack, wanted))
+        if isinstance(wanted, Pointer) and value is not None:
+            if not isinstance(value, Array):
+                return ()
+            kind, details[-1], target = _ARRAY, value.dtype, wanted.target
+            size, align = (target.size or 1, target.align) if target else (1, 1)
+            element = size, align, not wanted.is_const
+        elif isinstance(wanted, Scalar) and is_number:
+            kind = _KINDS.get((wanted.kind, wanted.size), _OTHER)
+        slots += _SLOT.pack(kind, place.offset, place.size, *element)
+    return slots, tuple(map(type, sample)), tuple(details)
+
+
+def _view(array: Any, session: Session) -> tuple[object, ...]:
+    """What a launch asks of an array. The array keeps it, since none of it changes."""
+    region = array.base_data.coclpy_region
+    if region.context != session.context_id:
+        raise ArgumentError("an array of another context needs the checks of a whole launch")
+    address = region.address_in(session) + array.offset
+    facts = array.offset, array.nbytes, array.flags.c_contiguous, region.is_read_only
+    view = array.coclpy_view = array.base_data, region, array.dtype, _PLACE.pack(address, *facts)
+    return view
 
 
 def _pack(wanted: CudaType, value: object) -> bytes:

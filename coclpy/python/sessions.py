@@ -70,8 +70,8 @@ class Lane:
         details = self.session.ordinal, queue.int_ptr, bool(queue.properties & _OUT_OF_ORDER)
         self.handle: int = calls.make(ctypes.c_void_p, "coclpyAdoptQueue", *details)
         self.capture: Capture | None = None
-        self.last: list[cl.Event] = []
-        """The event of its latest launch, which the next need not wait for."""
+        self.last: list[cl.Event | None] = [None]
+        """The event of its latest replay, which the next need not wait for."""
         calls.release_with(self, "cudaStreamDestroy", self.handle)
 
 

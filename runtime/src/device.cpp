@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runtime.h"
 #include "os/system.h"
 #include "memory/transfer.h"
@@ -147,6 +149,11 @@ void Device::check_execution(cl::Status status) {
            capabilities.name.c_str(), status);
   }
   check_healthy();
+}
+
+bool Device::may_await_host() {
+  return std::any_of(streams.begin(), streams.end(),
+                     [](const auto& stream) { return stream->may_await_host(); });
 }
 
 void Device::collect_freed() {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "memory/adoption.h"
+#include "memory/mirror.h"
 #include "opencl/program.h"
 #include "launch/reports.h"
 #include "streams/stream.h"
@@ -53,6 +54,8 @@ struct Device : ContextOwner {
   void check_execution(cl::Status status);
   void check_healthy();
 
+  // Whether work is queued that may not end until the host does something.
+  bool may_await_host();
   void collect_freed();
 
   bool keeps_time();
@@ -71,6 +74,7 @@ struct Device : ContextOwner {
   size_t limits[cudaLimitPersistingL2CacheSize + 1];
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
+  Mirrors mirrors{*this};
   Heap heap{*this};
   Reports reports{*this};
   std::vector<std::shared_ptr<Stream>> streams;

@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from coclpy.compiler.analysis.cfg import FlowGraph, Loop
 from coclpy.compiler.analysis.effects import is_meeting, must_run, space_of
 from coclpy.compiler.analysis.uniformity import is_barrier
+from coclpy.compiler.intrinsics.threads import YIELD
 from coclpy.compiler.ir.edit import incoming
-from coclpy.compiler.ir.nodes import MEMORY_ACCESSES, Block, Constant, Instruction, Value
+from coclpy.compiler.ir.nodes import MEMORY_ACCESSES, Block, Constant, Function, Instruction, Value
 from coclpy.compiler.ir.types import I1, Space
 
 _COUNTING = frozenset({"add", "sub", "fadd", "uinc_wrap", "udec_wrap"})
@@ -22,6 +23,29 @@ def waiting_loops(graph: FlowGraph) -> list[Loop]:
     bodies = [_Body(graph, loop) for loop in graph.loops.values()]
     retries = {branch for body in bodies for branch in body.exits if body.is_retry(branch)}
     return [body.loop for body in bodies if body.waits(retries)]
+
+
+def may_wait(kernel: Function) -> bool:
+    """Whether it may wait for something outside it. Needs its meetings marked."""
+    if any(each.detail == YIELD for each in kernel.instructions()):
+        return True
+    watching = {block for block in kernel.blocks if any(map(_sees_outside, block.instructions))}
+    # Threads need not yield in a loop with a barrier, where one can watch for all.
+    return bool(watching) and any(
+        not watching.isdisjoint(loop.blocks)
+        and any(is_meeting(each) for block in loop.blocks for each in block.instructions)
+        for loop in FlowGraph(kernel).loops.values()
+    )
+
+
+def _sees_outside(access: Instruction) -> bool:
+    is_fresh = access.op in ("atomicrmw", "cmpxchg") or "volatile" in access.flags
+    return access.op == "fence" or (
+        is_fresh
+        and access.op in MEMORY_ACCESSES
+        and access.op != "store"
+        and space_of(access.operands[0]) is Space.GLOBAL
+    )
 
 
 class _Body:

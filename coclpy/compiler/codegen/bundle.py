@@ -68,6 +68,7 @@ class BundleWriter:
                 follows_pointers=first.follows_pointers,
                 takes_addresses=takes_addresses(first.function),
                 stores_addresses=stores_addresses(first.function),
+                may_wait=kernel.may_wait,
             )
         )
 

@@ -10,9 +10,11 @@ from coclpy.compiler.analysis.effects import accessed_type, space_of
 from coclpy.compiler.ir.nodes import (
     MEMORY_ACCESSES,
     Argument,
+    Cell,
     Constant,
     Function,
     Global,
+    HiddenArgument,
     Instruction,
     Undefined,
     Value,
@@ -59,6 +61,8 @@ class Family:
     is_written: bool = False
     element: Type = I8
     is_signed: bool = False
+    is_table: bool = False
+    """Whether it only reads `__constant__` variables, whose contents a launcher may build in."""
 
 
 class CTypes:
@@ -72,6 +76,7 @@ class CTypes:
             self.family(access.operands[0]).is_written |= access.op != "load"
         for family in dict.fromkeys(self._families.values()):
             self._choose_element(family)
+            family.is_table = self._is_table(family)
         self._punned = _punned_spaces(accesses)
 
     def family(self, pointer: Value) -> Family:
@@ -99,6 +104,14 @@ class CTypes:
             large.members += small.members
             large.is_written |= small.is_written
             self._families.update(dict.fromkeys(small.members, large))
+
+    def _is_table(self, family: Family) -> bool:
+        if family.is_written or not all(map(_may_be_in_table, family.members)):
+            return False
+        users = (user for member in family.members for user in self.users.get(member, ()))
+        return any(isinstance(each, HiddenArgument) for each in family.members) and not any(
+            "volatile" in user.flags or user.op == "icmp" for user in users
+        )
 
     def _choose_element(self, family: Family) -> None:
         types = Counter(map(accessed_type, family.accesses))
@@ -163,8 +176,18 @@ class CTypes:
         space = space_of(pointer)
         if space is Space.SHARED:
             return "SHARED "
+        if self.family(pointer).is_table:
+            return "TABLE "
         is_const = space is Space.GLOBAL and not self.family(pointer).is_written
         return _QUALIFIERS.get(space, "") + ("const " if is_const else "")
+
+
+def _may_be_in_table(pointer: Value) -> bool:
+    if isinstance(pointer, HiddenArgument):
+        return pointer.variable is not None and pointer.variable.space is Space.CONSTANT
+    return isinstance(pointer, Cell) or (
+        isinstance(pointer, Instruction) and pointer.op in _SAME_POINTER_OPS
+    )
 
 
 def _sign_vote(instruction: Instruction) -> int:

@@ -12,6 +12,7 @@ from coclpy.compiler.codegen.c_types import CTypes, table_entries
 from coclpy.compiler.codegen.names import Namer
 from coclpy.compiler.codegen.statements import BodyPrinter
 from coclpy.compiler.codegen.syntax import UNARY, Expression, declare
+from coclpy.compiler.intrinsics.images import HAS_IMAGE
 from coclpy.compiler.ir.nodes import (
     Argument,
     Cell,
@@ -123,7 +124,8 @@ class KernelPrinter(FunctionPrinter):
                 lines += _unless_plain(line) if is_for_helpers(argument) else [line]
             elif not isinstance(argument, HiddenArgument):
                 lines += ["#ifdef COCLPY_PLAIN", f"    {self._unused(argument, name)},", "#endif"]
-        lines += _unless_plain("    uint8 launch SLAB_PARAMETERS")
+        samples = any(each.detail == HAS_IMAGE for each in self.function.instructions())
+        lines += _unless_plain(f"    uint8 launch SLAB_PARAMETERS{' IMAGE_PARAMETERS' * samples}")
         for value in self.types.users:
             if isinstance(value, Global):
                 declare_it = self._declare_shared if value in self.offsets else self._declare_table
@@ -147,6 +149,8 @@ class KernelPrinter(FunctionPrinter):
             return self._struct_parameter(argument, kernel_name)
         if argument.type == Pointer(Space.SHARED):
             return self._dynamic_shared_parameter(argument)
+        if isinstance(argument.type, Pointer) and self.types.family(argument).is_table:
+            return self._table_parameter(argument, index)
         if isinstance(argument.type, Pointer):
             return self._pointer_parameter(argument)
         type_ = self.types.of(argument)
@@ -192,6 +196,11 @@ class KernelPrinter(FunctionPrinter):
         element = type_.removeprefix("__global ").removesuffix(" *")
         self.prologue.insert(0, f"OPEN_POINTER({element}, {name});")
         return f"POINTER({element}, {qualifier}, {name})"
+
+    def _table_parameter(self, argument: Argument, index: int) -> str:
+        name, element = self._name(argument, self.types.of(argument)), self.types.element(argument)
+        self.prologue.insert(0, f"OPEN_TABLE({element}, {name}, COCLPY_TABLE_{index});")
+        return f"TABLE_POINTER({element}, {name})"
 
     def _restrict(self, argument: Argument) -> str:
         family = self.types.family(argument)

@@ -33,7 +33,7 @@ _RESERVED_FAMILIES = re.compile(
     r"(bool|half|quad|float|double|u?(char|short|int|long))(\d+(x\d+)?)?"
     r"|\w+_(t|address)|[A-Z][A-Z0-9]*_[A-Z0-9_]+|v(load|store)(\d+|a?_half\w*)"
     r"|(as|convert|get|atomic|atom|native|half|cl|intel|amd|sub_group|work_group|async|memory"
-    r"|exchange|slab|schedule|warp_fold|lane_for|hardware|team|cuda|f64|soft|wide|pocl)_\w+"
+    r"|exchange|slab|schedule|warp_fold|lane_for|hardware|team|cuda|f64|soft|wide|pocl|coclpy)_\w+"
     r"|(read|write)_(image|mem_fence|pipe)\w*"
 )
 _LLVM_SUFFIXES = re.compile(r"(\.(addr|i\d*|sroa|lcssa|ph|pre|unr|epil|prol|\d+))+$")

@@ -7,6 +7,9 @@
 #include "texture_layout.h"
 
 __COCLPY_PURE float __coclpy_half_to_float(unsigned short);
+// `shape` is 8 for each axis and 1 for each channel.
+__COCLPY_PURE bool __coclpy_has_image(unsigned long long object, int shape);
+__COCLPY_PURE float __coclpy_image_channel(unsigned long long object, float x, float y, float z, unsigned channel);
 
 namespace __coclpy {
 
@@ -235,6 +238,13 @@ __COCLPY_DEVICE bool blend_inside(const Texture& texture, const float (&point)[3
 template <class T, int axes>
 __COCLPY_DEVICE T sample(cudaTextureObject_t object, float x, float y, float z, int slice) {
   if constexpr (axes > 1 && __is_same(typename Channels<T>::Element, float)) {
+    enum { count = Channels<T>::count };
+    if (__coclpy_has_image(object, 8 * axes + count)) {
+      float channels[count];
+#pragma unroll
+      for (int c = 0; c < count; ++c) channels[c] = __coclpy_image_channel(object, x, y, z, c);
+      return __builtin_bit_cast(T, channels);
+    }
     T blended;
     if (blend_inside<T, axes>(texture_of(object), {x, y, z}, slice, blended)) return blended;
   }

@@ -153,7 +153,7 @@ cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
     *pointer = pointer_to(managed);
     return cudaSuccess;
   }
-  return api([&] { output(pointer) = pointer_to(find_symbol(symbol).address); });
+  return api([&] { output(pointer) = pointer_to(give_out(find_symbol(symbol).address)); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {

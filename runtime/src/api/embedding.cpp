@@ -22,15 +22,15 @@ void wait_for(Stream& stream, const cl::Event* events) {
   for (; events && *events; ++events) {
     cl::Queue queue = nullptr;
     api.GetEventInfo(*events, cl::kEventQueue, sizeof queue, &queue, nullptr);
-    if (stream.has_queue(queue)) continue;
+    if (stream.handle() == queue) continue;
     api.RetainEvent(*events);
     stream.wait_on_device(Marker(api, *events));
   }
 }
 
-cl::Event hand_over(const Stream& stream, const Marker& marker) {
-  stream.device.api.RetainEvent(marker.event());
-  return marker.event();
+cl::Event hand_over(const Stream& stream, cl::Event event) {
+  stream.device.api.RetainEvent(event);
+  return event;
 }
 
 }  // namespace
@@ -42,16 +42,6 @@ cudaError_t coclpy::enter_explained(void (*body)(void*), void* context) {
   explain_failures_in(nullptr);
   return error;
 }
-
-struct CoclpyLaunch {
-  const void* kernel;
-  cudaStream_t stream;
-  dim3 grid, block;
-  size_t shared_bytes, parameter_bytes;
-  const Address* reached;  // Null, or ended by a zero.
-  cl::Event* first_event;  // Null if it is not wanted.
-  bool shares_addresses, takes_addresses;
-};
 
 extern "C" {
 
@@ -133,8 +123,6 @@ cudaError_t coclpyGetKernel(const void** handle, void* module_handle, const char
   });
 }
 
-// Launches after `after`, which is null or ends with one. Gives an event for the caller to release,
-// or null if the launch was captured or `coclpyLaunchError` has an error.
 cl::Event coclpyLaunch(const CoclpyLaunch* given, const char* parameters, const cl::Event* after) {
   cl::Event last = nullptr;
   launch_error = explained([&] {
@@ -145,12 +133,14 @@ cl::Event coclpyLaunch(const CoclpyLaunch* given, const char* parameters, const 
     for (const Address* each = given->reached; each && *each; ++each)
       launch.adopted.reached.push_back(*each);
     if (stream.capture) return submit(stream, std::move(launch));
-    std::vector<Marker> events;
-    launch.adopted.events = &events;
+    CommandSpan commands;
+    launch.adopted.commands = &commands;
     wait_for(stream, after);
     run(stream, launch);
-    if (given->first_event) *given->first_event = hand_over(stream, events.front());
-    last = hand_over(stream, events.back());
+    const cl::Event only = commands.only;
+    if (given->first_event)
+      *given->first_event = hand_over(stream, only ? only : commands.several.front().event());
+    last = only ? only : hand_over(stream, commands.several.back().event());
   });
   return last;
 }

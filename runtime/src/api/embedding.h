@@ -1,4 +1,4 @@
-// The edge where calls of api_embedding.cpp and api_device_list.cpp enter.
+// The edge where calls of embedding.cpp and device_list.cpp enter.
 #pragma once
 
 #include "runtime.h"
@@ -14,3 +14,18 @@ cudaError_t explained(Body body) {
 }
 
 }  // namespace coclpy
+
+struct CoclpyLaunch {
+  const void* kernel;
+  cudaStream_t stream;
+  dim3 grid, block;
+  size_t shared_bytes, parameter_bytes;
+  const coclpy::Address* reached;  // Null, or ended by a zero.
+  coclpy::cl::Event* first_event;  // Null if it is not wanted.
+  bool shares_addresses, takes_addresses;
+};
+
+// Launches after `after`, which is null or ends with one. Gives an event for the caller to release,
+// or null if the launch was captured or `coclpyLaunchError` has an error.
+extern "C" coclpy::cl::Event coclpyLaunch(const CoclpyLaunch* given, const char* parameters,
+                                          const coclpy::cl::Event* after);

@@ -2,6 +2,9 @@
 #include <memory>
 
 #include "api/texture_array.h"
+#include "memory/images.h"
+#include "opencl/trials.h"
+#include "runtime.h"
 
 namespace {
 
@@ -51,7 +54,11 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
     return error;
   made.data = static_cast<char*>(data);
   *array = new cudaArray(made);
-  return cudaSuccess;
+  using namespace coclpy;
+  return api([&] {
+    if (extent.height && !(flags & (cudaArrayLayered | cudaArrayCubemap)) && has_texture_units(current_device()))
+      find_allocation(address_of(data))->image = std::make_shared<ArrayImage>();
+  });
 }
 
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,

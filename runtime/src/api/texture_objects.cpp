@@ -3,6 +3,7 @@
 
 #include "streams/operation.h"
 #include "api/texture_array.h"
+#include "memory/images.h"
 #include "memory/transfer.h"
 
 namespace {
@@ -93,11 +94,16 @@ cudaError_t set_sampling(Texture& texture, const cudaTextureDesc& sampling) {
 }
 
 // Records go through no stream, since they may be made and read while one is captured.
-cudaError_t upload_texture(unsigned long long* object, const Texture& texture) {
+cudaError_t upload_texture(unsigned long long* object, const Texture& texture, bool is_surface) {
   using namespace coclpy;
   return api([&] {
     Device& device = current_device();
-    *object = allocate_or_wait(device, MemoryKind::Device, sizeof texture).address;
+    Allocation& record = allocate_or_wait(device, MemoryKind::Device, sizeof texture);
+    *object = record.address;
+    if (!is_surface)
+      record.texture = ImageTexture::of(device, texture);
+    else if (const Allocation* array = find_allocation(texture.level[0].address); array && array->image)
+      array->image->is_refused = true;
     initialise_memory(device, *object, sizeof texture,
                       {reinterpret_cast<const char*>(&texture), sizeof texture});
   });
@@ -123,7 +129,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
   Texture texture{};
   if (cudaError_t error = view_resource(texture, *resource)) return coclpyRecordError(error);
   if (cudaError_t error = set_sampling(texture, *sampling)) return coclpyRecordError(error);
-  return upload_texture(object, texture);
+  return upload_texture(object, texture, false);
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource) {
@@ -131,7 +137,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResou
     return coclpyRecordError(cudaErrorInvalidValue);
   Texture texture{};
   if (cudaError_t error = view_resource(texture, *resource)) return coclpyRecordError(error);
-  return upload_texture(object, texture);
+  return upload_texture(object, texture, true);
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {

@@ -137,7 +137,7 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* size, CUmodule handle, 
     const Module& module = *runtime().modules.get(handle);
     const auto number = module.variable_numbers.find(name);
     require(number != module.variable_numbers.end(), cudaErrorSymbolNotFound);
-    if (address) *address = variable_address(current_device(), module, number->second);
+    if (address) *address = give_out(variable_address(current_device(), module, number->second));
     if (size) *size = module.bundle.variables[number->second].size;
   });
 }

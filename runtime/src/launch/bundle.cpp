@@ -76,7 +76,7 @@ class BundleReader {
       if (tag == "Source") {
         bundle_.sources.push_back({bundle_.chunk_count, true, std::move(compressed)});
         bundle_.chunk_count = checked_sum(bundle_.chunk_count, count);
-      } else if (tag[0] < 'a' || tag[0] > 'z') {
+      } else if (tag[0] < 'a' || tag[0] > 'z' || tag == "unwaiting") {
         const std::string contents = section_contents(compressed);
         const std::string_view later_sections = std::exchange(rest_, contents);
         expect(read_list(tag) == count && rest_.empty());
@@ -90,6 +90,9 @@ class BundleReader {
     if (tag == "Variables") return extend(bundle_.variables, [&] { return variable(); });
     if (tag == "Kernels") return extend(bundle_.kernels, [&] { return kernel(); });
     if (tag == "Probe") return extend(bundle_.native_probe, [&] { return chunk_number(); });
+    if (tag == "unwaiting")
+      return sequence([&] { return bundle_.kernels[number(bundle_.kernels.size())].may_wait = false; })
+          .size();
     if (tag == "Architecture")
       return sequence([&] {
                return bundle_.architecture = std::max<int>(bundle_.architecture, number(10000));

@@ -50,6 +50,7 @@ struct Kernel {
   std::vector<Parameter> parameters;
   size_t parameter_bytes;
   std::vector<Form> forms;
+  bool may_wait = true;  // For something outside it, such as a flag that the host sets.
 
   bool has_children() const {
     for (const KernelArgument& argument : forms.back().arguments)

@@ -4,12 +4,17 @@
 #include <cstring>
 
 #include "memory/transfer.h"
+#include "opencl/trials.h"
 
 namespace coclpy {
 
-KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan)
-    : loan(stream),
-      reach(stream, launch.adopted),
+// The other arguments for slabs are left to loans and displaced memory.
+constexpr size_t kMostMirrors = kMaxSlabArguments - 2;
+
+KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan,
+                                 KernelBuilds& builds)
+    : reach(stream, launch.adopted),
+      loan_(stream),
       launch_(launch),
       kernel_(launch.function->kernel()),
       module_(*launch.function->module),
@@ -19,6 +24,8 @@ KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPla
       form_(*plan.variant.form),
       parameters_(launch.parameters) {
   resolve_addresses();
+  choose_images(builds);
+  borrow_host_memory();
   passes_buffers_ = !kernel_.follows_pointers && reach.is_direct(addresses_);
   if (passes_buffers_) return;
   device_.capabilities.has_addresses() ? choose_displaced_slabs() : choose_slabs();
@@ -58,8 +65,26 @@ void KernelArguments::resolve_addresses() {
   addresses_.reserve(form_.arguments.size());
   for (const KernelArgument& argument : form_.arguments)
     addresses_.push_back(address_for(argument));
-  for (Address address : addresses_) loan.borrow(address);
-  if (kernel_.follows_pointers) loan.borrow_everything();
+}
+
+void KernelArguments::choose_images(KernelBuilds& builds) {
+  if (!has_texture_units(device_)) return;
+  if (!builds.samples_textures)
+    builds.samples_textures = contains(module_.bundle.text(form_.chunks), "IMAGE_PARAMETERS");
+  samples_textures_ = *builds.samples_textures;
+  if (samples_textures_) images_.find(stream_, parameters_);
+  plan_.variant.images = images_.macro;
+}
+
+void KernelArguments::borrow_host_memory() {
+  for (Address address : addresses_) loan_.borrow(address);
+  if (kernel_.follows_pointers) loan_.borrow_everything();
+  mirrors_ = device_.mirrors.choose(addresses_, kernel_.follows_pointers,
+                                    kernel_.may_wait ? 0 : kMostMirrors);
+  for (const Mirror* mirror : mirrors_) {
+    loan_.leave_out(mirror->slab);
+    windows_.push_back({mirror->buffer.get(), mirror->slab.base, mirror->slab.size});
+  }
 }
 
 // CUDA lets a kernel take any pointer that it does not follow. A driver may not.
@@ -113,7 +138,7 @@ size_t KernelArguments::room() const {
 }
 
 void KernelArguments::open_windows() {
-  for (const Window& window : loan.open_windows(room())) windows_.push_back(window);
+  for (const Window& window : loan_.open_windows(room())) windows_.push_back(window);
   if (windows_.size() > kMaxSlabArguments)
     fail(cudaErrorLaunchOutOfResources,
          "kernel %s can reach memory in %zu buffers, and on %s it can be given %zu; free or "
@@ -143,7 +168,9 @@ bool KernelArguments::can_be_kept() const {
   const auto is_the_streams = [&](const KernelArgument& argument) {
     return argument.kind == ArgumentKind::Parameters || argument.kind == ArgumentKind::Children;
   };
-  return loan.is_empty() && !device_.adoption && !plan_.variant.is_batched &&
+  return loan_.is_empty() && device_.mirrors.is_empty() && !samples_textures_ &&
+         !reach.has_copies() && !launch_.adopted.shares_addresses && !plan_.variant.is_batched &&
+         !plan_.variant.knows_tables &&
          std::none_of(form_.arguments.begin(), form_.arguments.end(), is_the_streams);
 }
 
@@ -151,6 +178,7 @@ bool KernelArguments::set(BuiltKernel& built) {
   for (size_t index = 0; index < form_.arguments.size(); ++index)
     if (!set_argument(built.kernel, index)) return false;
   set_slab_arguments(built.kernel);
+  set_image_arguments(built.kernel);
   if (device_.capabilities.has_addresses() &&
       (kernel_.follows_pointers || plan_.variant.has_raw_addresses))
     declare_slabs(built, device_);
@@ -195,6 +223,14 @@ void KernelArguments::set_slab_arguments(cl::Kernel kernel) {
     const uint64_t range[] = {window.first, window.size};
     set_bytes(kernel, form_.arguments.size() + 2 * place, sizeof window.buffer, &window.buffer);
     set_bytes(kernel, form_.arguments.size() + 2 * place + 1, sizeof range, range);
+  }
+}
+
+void KernelArguments::set_image_arguments(cl::Kernel kernel) {
+  size_t index = form_.arguments.size() + 2 * plan_.variant.slabs;
+  for (const auto& [image, object] : images_.arguments) {
+    set_bytes(kernel, index++, sizeof image, &image);
+    set_bytes(kernel, index++, sizeof object, &object);
   }
 }
 

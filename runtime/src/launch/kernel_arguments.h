@@ -2,14 +2,15 @@
 #pragma once
 
 #include "launch/plan.h"
-#include "memory/loan.h"
+#include "memory/images.h"
+#include "memory/mirror.h"
 
 namespace COCLPY_INTERNAL coclpy {
 
 class KernelArguments {
  public:
   // Finds every address, and adds to the plan's variant how they will be passed.
-  KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan);
+  KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan, KernelBuilds& builds);
 
   bool are_distinct() const;
   bool passes_pointers() const;
@@ -18,8 +19,12 @@ class KernelArguments {
   // False if the driver turns down a pointer.
   bool set(BuiltKernel& built);
   void set_first_block(cl::Kernel kernel, uint32_t first_block);
+  // Runs `enqueue` with the host's memory where the kernel expects it.
+  template <class Enqueue>
+  void with_memory(Enqueue enqueue) {
+    loan_.run([&] { mirrors_.empty() ? enqueue() : device_.mirrors.use(mirrors_, stream_, enqueue); });
+  }
 
-  Loan loan;
   Reach reach;
   bool is_reporting = false;
 
@@ -27,6 +32,8 @@ class KernelArguments {
   Address upload_parameters();
   Address address_for(const KernelArgument& argument);
   void resolve_addresses();
+  void choose_images(KernelBuilds& builds);
+  void borrow_host_memory();
   void choose_pointer_passing();
   void choose_slabs();
   void choose_displaced_slabs();
@@ -34,8 +41,10 @@ class KernelArguments {
   void open_windows();
   bool set_argument(cl::Kernel kernel, size_t index);
   void set_slab_arguments(cl::Kernel kernel);
+  void set_image_arguments(cl::Kernel kernel);
   void set_bytes(cl::Kernel kernel, size_t index, size_t size, const void* bytes);
 
+  Loan loan_;
   const Launch& launch_;
   const Kernel& kernel_;
   const Module& module_;
@@ -46,6 +55,9 @@ class KernelArguments {
   const std::string& parameters_;
   std::vector<Address> addresses_;  // By argument.
   std::vector<Window> windows_;
+  std::vector<Mirror*> mirrors_;
+  BoundImages images_;
+  bool samples_textures_ = false;
   bool passes_buffers_ = false;
   std::optional<size_t> launch_argument_;
 };

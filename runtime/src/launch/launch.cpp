@@ -28,7 +28,8 @@ bool is_same(const Variant& a, const Variant& b) {
          a.declared_shared_bytes == b.declared_shared_bytes && a.slabs == b.slabs &&
          a.is_distinct == b.is_distinct && a.is_cooperative == b.is_cooperative &&
          a.constant_arguments == b.constant_arguments && a.null_arguments == b.null_arguments &&
-         a.has_raw_addresses == b.has_raw_addresses && a.max_registers == b.max_registers;
+         a.has_raw_addresses == b.has_raw_addresses && a.max_registers == b.max_registers &&
+         a.knows_tables == b.knows_tables && a.images == b.images;
 }
 
 void note_soft_doubles(const Capabilities& device) {
@@ -54,15 +55,16 @@ class Attempt {
         builds_(builds),
         plan_(plan_launch(device_, kernel_, module_.bundle, launch.shape, builds)),
         form_(*plan_.variant.form),
-        arguments_(launch, stream, plan_) {
+        arguments_(launch, stream, plan_, builds) {
     plan_.variant.is_cooperative = launch.is_cooperative;
   }
 
   // False if it must be tried again: after a build, or with less, if the driver turned it down.
   bool run(bool is_retry) {
+    builds_.latest.kernel = nullptr;
     const LaunchHistory& history = builds_.history(form_);
     const bool may_be_distinct = !history.has_begun || history.is_distinct;
-    specialise(plan_.variant, builds_, launch_, may_be_distinct && arguments_.are_distinct(),
+    specialise(plan_.variant, device_, launch_, may_be_distinct && arguments_.are_distinct(),
                is_retry);
     const Build& wanted = build();
     if (wanted.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
@@ -79,10 +81,10 @@ class Attempt {
     if (built.max_work_group < plan_.group_size()) return shrink_groups(built.max_work_group);
     if (!arguments_.set(built)) return give_up_pointers();
     cl::Status status;
-    arguments_.loan.run([&] { status = enqueue(built.kernel); });
+    arguments_.with_memory([&] { status = enqueue(built.kernel); });
     if (status == cl::kSuccess) {
       arguments_.reach.copy_back();
-      if (launch_.replay.steady_runs >= kRunsBeforeReplay) prepare_replay(built);
+      if (arguments_.can_be_kept() && !runtime().profile.is_on()) prepare_replays(built);
       return built.has_run = true;
     }
     if (status == cl::kInvalidKernelArguments && arguments_.passes_pointers())
@@ -96,16 +98,24 @@ class Attempt {
   }
 
  private:
-  void prepare_replay(const BuiltKernel& built) {
-    if (!arguments_.can_be_kept() || runtime().profile.is_on()) return;
+  void prepare_replays(const BuiltKernel& built) {
+    const size_t* local = plan_.local_size;
+    const Replay replay = {Replay::surroundings_of(device_), built.kernel,
+                           global_size(launch_.shape.grid), {local[0], local[1], local[2]},
+                           arguments_.is_reporting};
+    if (LatestLaunch& latest = builds_.latest; !launch_.is_cooperative) {
+      static_cast<Replay&>(latest) = replay;
+      std::tie(latest.grid, latest.block, latest.shared_bytes) =
+          std::tie(launch_.shape.grid, launch_.shape.block, launch_.shape.shared_bytes);
+      latest.form = &form_;
+      latest.parameters = launch_.parameters;
+    }
+    if (launch_.replay.steady_runs < kRunsBeforeReplay || device_.adoption) return;
     const auto own = std::make_shared<BuiltKernel>(built, form_.entry);
     if (!own->kernel || !arguments_.set(*own)) return;
     arguments_.set_first_block(own->kernel, 0);
-    Replay& replay = launch_.replay;
-    replay.kernel = own;
-    replay.global_size = global_size(launch_.shape.grid);
-    std::copy_n(plan_.local_size, 3, replay.local_size.begin());
-    replay.is_reporting = arguments_.is_reporting;
+    launch_.replay = {replay, launch_.replay.steady_runs, own};
+    launch_.replay.kernel = own->kernel;
   }
 
   std::array<size_t, 3> global_size(dim3 groups) const {
@@ -140,9 +150,10 @@ class Attempt {
       if (is_same(variant, plan_.variant)) return built;
     if (kernel_.uses_f64) note_soft_doubles(device_.capabilities);
     const std::string options = variant_options(plan_.variant, builds_.history(form_));
-    Build built = plan_build(
-        device_, kernel_.name, form_.entry, module_.bundle.text(form_.chunks), options,
-        !is_near_local_limit() && !plan_.variant.is_specialised());
+    const std::string tables = plan_.variant.knows_tables ? table_macros(device_, launch_, form_) : "";
+    Build built = plan_build(device_, kernel_.name, form_.entry,
+                             plan_.variant.images + tables + module_.bundle.text(form_.chunks),
+                             options, !is_near_local_limit() && !plan_.variant.is_specialised());
     return builds_.variants.emplace_back(plan_.variant, std::move(built)).second;
   }
 
@@ -152,17 +163,18 @@ class Attempt {
     const size_t offset[] = {0, first_block > INT32_MAX ? first_block / row_length : 0, 0};
     arguments_.set_first_block(kernel, first_block - offset[1] * row_length);
     if (arguments_.is_reporting) device_.reports.note_writer(stream_);
+    if (kernel_.may_wait) stream_.admit_host_wait();
     const bool is_watched = std::exchange(is_watched_, false);
     Profile& profile = runtime().profile;
     cl::Event event = nullptr;
     const cl::Status status = device_.api.EnqueueNDRangeKernel(
         stream_.queue(), kernel, 3, offset, global_size(groups).data(), plan_.local_size, 0, nullptr,
-        is_watched || launch_.adopted.events || profile.is_on() ? &event : nullptr);
+        is_watched || launch_.adopted.commands || profile.is_on() ? &event : nullptr);
     if (!event) return status;
     const Marker marker(device_.api, event);
     if (profile.is_on()) profile.add_kernel(kernel_.name, stream_, marker);
     if (is_watched) device_.first_launches.push_back(marker);
-    if (launch_.adopted.events) launch_.adopted.events->push_back(marker);
+    if (launch_.adopted.commands) launch_.adopted.commands->several.push_back(marker);
     return status;
   }
 
@@ -188,20 +200,6 @@ class Attempt {
   KernelArguments arguments_;
   bool is_watched_ = false;
 };
-
-// False if the launch has to be worked out.
-bool run_again(Replay& replay, Stream& stream) {
-  Device& device = stream.device;
-  const Replay::Surroundings now = {device.default_stream().id, device.heap.generation(),
-                                    runtime().releases, runtime().host_visible.size()};
-  if (now != replay.surroundings) replay = {now};
-  if (!replay.kernel) return ++replay.steady_runs, false;
-  if (replay.is_reporting) device.reports.prepare(stream), device.reports.note_writer(stream);
-  device.check_execution(device.api.EnqueueNDRangeKernel(
-      stream.queue(), replay.kernel->kernel, 3, nullptr, replay.global_size.data(),
-      replay.local_size.data(), 0, nullptr, nullptr));
-  return true;
-}
 
 }  // namespace
 
@@ -233,7 +231,7 @@ void Launch::enqueue(Stream& stream) const {
   Device& device = stream.device;
   do {
     stream.wait_on_device(device.last_cooperative_launch);
-  } while (!run_again(replay, stream) && !Attempt(*this, stream, device.builds[function->id]).run(true));
+  } while (!replay.run(*this, stream) && !Attempt(*this, stream, device.builds[function->id]).run(true));
   device.last_cooperative_launch = stream.mark();
 }
 
@@ -246,7 +244,10 @@ void Launch::make_cooperative(Device& device) {
 }
 
 void Launch::enqueue_alone(Stream& stream) const {
-  if (run_again(replay, stream)) return;
+  if (replay.run(*this, stream)) return;
+  KernelBuilds& builds = stream.device.builds[function->id];
+  // A graph's node must be worked out once more, to get a kernel object of its own.
+  if (replay.steady_runs != kRunsBeforeReplay && builds.latest.run(*this, stream, builds)) return;
   for (bool is_retry = false;; is_retry = true)
     if (Attempt(*this, stream, stream.device.builds[function->id]).run(is_retry)) return;
 }

@@ -53,10 +53,16 @@ std::vector<Address> load_variables(Device& device, const Module& module) {
       const Address shared = variables[i].is_managed ? shared_managed_address(module, i) : 0;
       addresses.push_back(shared ? shared : allocate_variable(device, variables[i]));
     }
-    for (size_t i = 0; i < variables.size(); ++i)
-      if (find_allocation(addresses[i])->device == &device)
-        initialise_memory(device, addresses[i], variables[i].size,
-                          relocated_bytes(variables[i], addresses));
+    for (size_t i = 0; i < variables.size(); ++i) {
+      Allocation& allocation = *find_allocation(addresses[i]);
+      if (allocation.device != &device) continue;
+      std::string bytes = relocated_bytes(variables[i], addresses);
+      initialise_memory(device, addresses[i], variables[i].size, bytes);
+      if (variables[i].is_managed || variables[i].align > kAlignment || allocation.size > kMostKnownBytes)
+        continue;
+      bytes.resize(allocation.size);
+      allocation.known = std::make_shared<KnownBytes>(KnownBytes{std::move(bytes)});
+    }
   } catch (const Failure&) {
     release_variables(device, addresses);
     throw;
@@ -154,6 +160,11 @@ Address symbol_address(Device& device, const void* handle, const Symbol& symbol)
   const Address address = variable_address(device, *symbol.module, symbol.variable);
   if (symbol.definition().is_managed) runtime().managed_addresses.add(handle, address);
   return address;
+}
+
+Address give_out(Address variable) {
+  if (Allocation* allocation = find_allocation(variable)) allocation->known.reset();
+  return variable;
 }
 
 void load_managed_variables(Device& device) {

@@ -63,6 +63,8 @@ const std::shared_ptr<Function>& find_function(const void* handle);
 // Allocates and initialises all the variables of a module at the first use of any.
 Address variable_address(Device& device, const Module& module, size_t variable);
 Address symbol_address(Device& device, const void* handle, const Symbol& symbol);
+// For an address that the program gets, and may have a kernel write to.
+Address give_out(Address variable);
 void load_managed_variables(Device& device);
 
 }  // namespace coclpy

@@ -29,8 +29,12 @@ size_t resident_blocks(Device& device, const Function& function, const LaunchSha
 std::string variant_options(const Variant& variant, const LaunchHistory& history);
 
 // Notes this launch, and adds to `variant` what has always held, if the kernel is worth a build.
-void specialise(Variant& variant, KernelBuilds& builds, const Launch& launch, bool is_distinct,
+void specialise(Variant& variant, Device& device, const Launch& launch, bool is_distinct,
                 bool is_retry);
+// Counts a launch that has the same facts as the last, unless it is due for another build.
+bool count_repeat(LaunchHistory& history, const Launch& launch);
+// The contents of the form's `__constant__` variables, as the start of a source.
+std::string table_macros(Device& device, const Launch& launch, const Form& form);
 void stop_specialising(LaunchHistory& history);
 
 }  // namespace coclpy

@@ -67,6 +67,7 @@ Address adopt_buffer(Device& device, cl::Buffer buffer, size_t size, bool is_pad
 
 void forget_buffer(Address address) {
   Adoption& adoption = *output(find_allocation(address)).device->adoption;
+  ++runtime().releases;
   runtime().allocations.erase(address);
   adoption.buffers.erase(address);
   adoption.published.erase(address);
@@ -149,7 +150,7 @@ void Reach::copy_back() const {
                                                nullptr),
           "copy a buffer back from a kernel");
   }
-  if (use_.events && !copied_.empty()) use_.events->push_back(stream_.mark());
+  if (use_.commands && has_copies()) use_.commands->several.push_back(stream_.mark());
 }
 
 }  // namespace coclpy

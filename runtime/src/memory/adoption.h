@@ -31,12 +31,18 @@ Address adopt_buffer(Device& device, cl::Buffer buffer, size_t size, bool is_pad
                      bool is_read_only, Address address);
 void forget_buffer(Address address);
 
+// The events of a launch's commands, in order.
+struct CommandSpan {
+  cl::Event only = nullptr;  // From a replay, for the caller to release.
+  std::vector<Marker> several;
+};
+
 // What a launch tells about its use of adopted buffers.
 struct AdoptedUse {
   bool shares_addresses = false;  // It reads or writes addresses as data.
   bool takes_addresses = false;   // It turns pointers into numbers.
   std::vector<Address> reached = {};  // Addresses that may be hidden in its parameters.
-  std::vector<Marker>* events = nullptr;  // Receives those of its commands, in order.
+  CommandSpan* commands = nullptr;
 };
 
 // The adopted buffers that one launch can reach.
@@ -51,6 +57,7 @@ class Reach {
   // At most `room` of them. Neighbours share a copy if they must.
   std::vector<Window> open_windows(const std::vector<Address>& addresses, bool follows_pointers,
                                    size_t room);
+  bool has_copies() const { return !copied_.empty(); }
   void copy_in() const;
   void copy_back() const;
 

@@ -4,6 +4,7 @@
 
 #include "coclpy/interop.h"
 #include "streams/operation.h"
+#include "memory/images.h"
 #include "memory/transfer.h"
 
 namespace coclpy {
@@ -165,6 +166,41 @@ void run_blocking(const Operation& operation, bool is_within_device) {
     synchronise(stream);
 }
 
+void prepare_host_pages(const Side& side) {
+  if (side.allocation)
+    side.allocation->device->mirrors.use_in_place(side.allocation, side.region.address, side.span);
+}
+
+// Keeps what is derived from an allocation true. `bytes` is null if the host cannot tell them.
+void note_write(Stream& stream, const Side& target, const char* bytes) {
+  Allocation* allocation = find_allocation(target.region.address);
+  if (!allocation) return;
+  if (allocation->image && allocation->device != &stream.device) allocation->image->is_refused = true;
+  if (allocation->image) allocation->image->note_write(stream);
+  if (!bytes) allocation->known.reset();
+  if (!allocation->known) return;
+  char* known = &allocation->known->bytes[target.region.address - allocation->address];
+  allocation->known->revision += memcmp(known, bytes, target.span) != 0;
+  memcpy(known, bytes, target.span);
+}
+
+void transfer(Stream& stream, const Side& target, const Side& source, const cudaExtent& extent,
+              bool is_pageable) {
+  const bool is_linear = extent.height == 1 && extent.depth == 1;
+  const bool may_overlap = target.region.address < source.region.address + source.span &&
+                           source.region.address < target.region.address + target.span;
+  const bool is_on_host = !target.device(stream) && !source.device(stream);
+  if (is_on_host && !is_pageable)
+    return enqueue_on_host(stream, [=] { copy_on_host(target, source, extent); });
+  if (is_on_host || may_overlap || !target.is_direct(stream) || !source.is_direct(stream))
+    return copy_through_host(stream, target, source, extent);
+  if (is_pageable && is_linear && target.device(stream) && extent.width <= kSmallUpload)
+    return enqueue_upload(stream, target.slice(stream, 0),
+                          {pointer_to(source.region.address), extent.width});
+  enqueue_slices(stream, target, source, extent);
+  if (is_pageable) synchronise(stream);
+}
+
 }  // namespace
 
 void perform(OptionalStream stream, const Copy& copy) {
@@ -203,21 +239,12 @@ void Copy::enqueue(Stream& stream) const {
   const ProfiledTransfer timed("copy", stream);
   if (is_empty(extent)) return;
   const Side target(to, extent), source(from, extent);
-  const bool is_linear = extent.height == 1 && extent.depth == 1;
-  const bool may_overlap = target.region.address < source.region.address + source.span &&
-                           source.region.address < target.region.address + target.span;
   // CUDA is done with ordinary host memory by the time that even an asynchronous copy returns.
   const bool is_pageable = !(target.allocation && source.allocation) && !is_host_memory_lasting;
-  const bool is_on_host = !target.device(stream) && !source.device(stream);
-  if (is_on_host && !is_pageable)
-    return enqueue_on_host(stream, [=, extent = extent] { copy_on_host(target, source, extent); });
-  if (is_on_host || may_overlap || !target.is_direct(stream) || !source.is_direct(stream))
-    return copy_through_host(stream, target, source, extent);
-  if (is_pageable && is_linear && target.device(stream) && extent.width <= kSmallUpload)
-    return enqueue_upload(stream, target.slice(stream, 0),
-                          {pointer_to(from.address), extent.width});
-  enqueue_slices(stream, target, source, extent);
-  if (is_pageable) synchronise(stream);
+  const bool is_told = is_pageable && extent.height == 1 && extent.depth == 1;
+  prepare_host_pages(target), prepare_host_pages(source);
+  transfer(stream, target, source, extent, is_pageable);
+  note_write(stream, target, is_told ? pointer_to(from.address) : nullptr);
 }
 
 Fill::Fill(Region to, cudaExtent extent, uint32_t value, size_t element_size)
@@ -241,6 +268,7 @@ void Fill::enqueue(Stream& stream) const {
   used.begin_operation();
   for (size_t z = 0; z < extent.depth; ++z)
     enqueue_fill(used, target.slice(used, z), value, element_size, extent.width, extent.height);
+  note_write(used, target, nullptr);
   if (&used != &stream) used.finish();
 }
 

@@ -52,6 +52,9 @@ bool Heap::place(Allocation& allocation) {
   };
   if (allocation.address || wants_own_slab(allocation))
     return take_from(add_slab(space, allocation.size, true, allocation.address));
+  if (device_.mirrors.is_offered_for(allocation) &&
+      take_from(keep(Slab::create_mirrored(device_, allocation.size))))
+    return true;
   // Intel moves a shared allocation whole, and keeps the host from all of it during a kernel.
   if (space == Space::Managed && device_.capabilities.memory == MemoryModel::Usm)
     return take_from(add_slab(space, block_size + 2 * kAlignment, false));
@@ -108,11 +111,19 @@ Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive, Address place)
   const Capabilities& limits = device_.capabilities;
   // Drivers commit memory late, and would fail in a kernel what CUDA fails here.
   const bool fits = reserved_bytes(space) + size <= capacity_of(limits, space);
+  if (space == Space::Device && device_.mirrors.device_bytes() &&
+      reserved_bytes(space) + size + device_.mirrors.device_bytes() > limits.global_bytes / 8 * 7)
+    device_.mirrors.evict_all();
   auto slab = fits || limits.is_simulator()
                   ? Slab::create(device_, space, size, is_exclusive, place)
                   : nullptr;
   if (!slab)
     return release_empty_slabs(space, 0) ? add_slab(space, size, is_exclusive, place) : nullptr;
+  return keep(std::move(slab));
+}
+
+Slab* Heap::keep(std::unique_ptr<Slab> slab) {
+  if (!slab) return nullptr;
   ++generation_;
   return slabs_.emplace_back(std::move(slab)).get();
 }

@@ -29,6 +29,9 @@ class Loan {
   // For a kernel that may find any address in memory.
   void borrow_everything();
   void add(const Allocation& allocation) { borrowed_[allocation.address] = &allocation; }
+  void leave_out(const Slab& slab) {
+    erase_if(borrowed_, [&](const auto& entry) { return entry.second->slab == &slab; });
+  }
   bool is_empty() const { return borrowed_.empty(); }
 
   // Makes room for what lies in none of the device's buffers, in `most` windows if it can.

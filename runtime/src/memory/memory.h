@@ -9,7 +9,9 @@
 
 namespace COCLPY_INTERNAL coclpy {
 
+struct ArrayImage;
 struct Device;
+struct ImageTexture;
 struct MemoryPool;
 class Stream;
 
@@ -34,6 +36,9 @@ class Slab : Uncopyable {
   // It takes the addresses from `place` on, if that is given.
   static std::unique_ptr<Slab> create(Device& device, Space space, size_t size, bool is_exclusive,
                                       Address place = 0);
+  // An exclusive one that has a mirror. Its margins keep a pointer that was moved outside the
+  // array, as for a halo, from seeming to belong to a neighbour.
+  static std::unique_ptr<Slab> create_mirrored(Device& device, size_t array_size);
   // Stands for a buffer that other OpenCL code owns.
   Slab(Device& device, cl::Buffer adopted, Address base, size_t size)
       : Slab(device, Space::Device, size, true) {
@@ -76,7 +81,7 @@ class Slab : Uncopyable {
   void remove_gap(std::map<Address, size_t>::iterator gap);
 
   cl::Buffer buffer_ = nullptr;
-  bool is_adopted_ = false;
+  bool is_adopted_ = false, is_mirrored_ = false;
   size_t used_ = 0;
   std::map<Address, size_t> gaps_;
   std::map<std::pair<size_t, Address>, bool> gaps_by_length_;
@@ -89,6 +94,13 @@ enum class MemoryKind {
   Pinned,
   Registered,
 };
+
+// A small variable's contents, for as long as the host has seen every write to it.
+struct KnownBytes {
+  std::string bytes;
+  uint64_t revision = 1;
+};
+constexpr size_t kMostKnownBytes = 16 * kKiB;
 
 struct Allocation {
   Address address;
@@ -103,6 +115,9 @@ struct Allocation {
   std::shared_ptr<MemoryPool> pool = {};
   CUctx_st* context = nullptr;
   uint64_t id = 0;
+  std::shared_ptr<KnownBytes> known = {};
+  std::shared_ptr<ArrayImage> image = {};      // If it is a CUDA array's storage.
+  std::shared_ptr<ImageTexture> texture = {};  // If it is a texture object's record.
 
   bool is_on_device() const { return kind == MemoryKind::Internal || kind == MemoryKind::Device; }
   bool is_drivers() const { return slab && slab->backing == Backing::Driver; }
@@ -119,6 +134,7 @@ class Heap : Uncopyable {
   void remove(const Allocation& allocation);
   Slab* find(Address address) const;
   size_t available_bytes() const;
+  size_t reserved_bytes(Space space) const;
   void release_spare_slabs();
 
   const std::vector<std::unique_ptr<Slab>>& slabs() const { return slabs_; }
@@ -127,8 +143,8 @@ class Heap : Uncopyable {
 
  private:
   Slab* add_slab(Space space, size_t size, bool is_exclusive, Address place = 0);
+  Slab* keep(std::unique_ptr<Slab> slab);
   Slab* grow(Space space, size_t block_size);
-  size_t reserved_bytes(Space space) const;
   bool wants_own_slab(const Allocation& allocation) const;
   // Keeps the latest that fit in `spare_bytes`, and tells whether any went.
   bool release_empty_slabs(Space space, size_t spare_bytes);

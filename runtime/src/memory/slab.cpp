@@ -71,6 +71,18 @@ std::unique_ptr<Slab> Slab::create(Device& device, Space space, size_t size, boo
   return slab;
 }
 
+std::unique_ptr<Slab> Slab::create_mirrored(Device& device, size_t array_size) {
+  const size_t lead = round_up(array_size / 16, kGuardBytes);
+  const size_t size = lead + round_up(array_size, kGuardBytes) + kGuardBytes;
+  std::unique_ptr<Slab> slab(new Slab(device, Space::Managed, size, true));
+  slab->is_mirrored_ = true;
+  slab->acquire();
+  if (!(slab->base = slab->storage)) return nullptr;
+  slab->add_gap(slab->base + lead, array_size);
+  device.mirrors.add(*slab);
+  return slab;
+}
+
 void Slab::acquire() {
   const MemoryModel model = device.capabilities.memory;
   const bool is_shareable = model == MemoryModel::Usm || model == MemoryModel::FineSvm;
@@ -92,7 +104,8 @@ void Slab::acquire() {
 
 void Slab::acquire_pages() {
   backing = Backing::Pages;
-  if (void* pages = os::reserve_pages(size + 2 * kGuardBytes))
+  const auto reserve = is_mirrored_ ? os::reserve_shared_pages : os::reserve_pages;
+  if (void* pages = reserve(size + 2 * kGuardBytes))
     storage = address_of(pages) + kGuardBytes;
 }
 
@@ -127,6 +140,7 @@ void Slab::acquire_zero_copy() {
 
 Slab::~Slab() {
   if (!storage || is_adopted_) return;
+  if (is_mirrored_) device.mirrors.remove(*this);
   if (backing == Backing::ZeroCopy) {
     release_mapped(device, buffer_, pointer_to(storage));
     return;

@@ -62,6 +62,15 @@ enum : Uint {
   kDeviceHostUnifiedMemory = 0x1035,
   kDeviceSvmCapabilities = 0x1053,
   kDeviceMaxSubGroups = 0x105C,
+  kRed = 0x10B0,
+  kRedGreen = 0x10B2,
+  kRedGreenBlueAlpha = 0x10B5,
+  kSnorm8 = 0x10D0,
+  kSnorm16 = 0x10D1,
+  kUnorm8 = 0x10D2,
+  kUnorm16 = 0x10D3,
+  kHalf = 0x10DD,
+  kFloat = 0x10DE,
   kMemoryFlags = 0x1101,
   kProgramBinarySizes = 0x1165,
   kProgramBinaries = 0x1166,
@@ -93,6 +102,7 @@ enum : Bits {
   kSvmFineBuffer = 1 << 1,
   kQueueProfiling = 1 << 1,
   kMemoryReadWrite = 1 << 0,
+  kMemoryReadOnly = 1 << 2,
   kMemoryUseHostPointer = 1 << 3,
   kMemorySvmFineGrain = 1 << 10,
   kMemoryAnySize = 1 << 23,
@@ -117,6 +127,10 @@ enum : Bits {
   CALL(10, Status, RetainCommandQueue, Queue)                                                     \
   CALL(11, Status, ReleaseCommandQueue, Queue)                                                    \
   CALL(14, Buffer, CreateBuffer, Context, Bits, size_t, void*, Status*)                           \
+  CALL(15, Buffer, CreateImage2D, Context, Bits, const Uint*, size_t, size_t, size_t, void*,      \
+       Status*)                                                                                   \
+  CALL(16, Buffer, CreateImage3D, Context, Bits, const Uint*, size_t, size_t, size_t, size_t,     \
+       size_t, void*, Status*)                                                                    \
   CALL(18, Status, ReleaseMemObject, Buffer)                                                      \
   CALL(26, Program, CreateProgramWithSource, Context, Uint, const char**, const size_t*, Status*) \
   CALL(27, Program, CreateProgramWithBinary, Context, Uint, const Device*, const size_t*,         \
@@ -141,6 +155,8 @@ enum : Bits {
        COCLPY_EVENTS)                                                                             \
   CALL(50, Status, EnqueueCopyBuffer, Queue, Buffer, Buffer, size_t, size_t, size_t,              \
        COCLPY_EVENTS)                                                                             \
+  CALL(55, Status, EnqueueCopyBufferToImage, Queue, Buffer, Buffer, size_t, const size_t*,        \
+       const size_t*, COCLPY_EVENTS)                                                              \
   CALL(56, void*, EnqueueMapBuffer, Queue, Buffer, Uint, Bits, size_t, size_t, COCLPY_EVENTS,     \
        Status*)                                                                                   \
   CALL(58, Status, EnqueueUnmapMemObject, Queue, Buffer, void*, COCLPY_EVENTS)                    \

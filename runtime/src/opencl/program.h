@@ -3,9 +3,10 @@
 
 #include <future>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "launch/bundle.h"
+#include "launch/replay.h"
 #include "opencl/capabilities.h"
 
 namespace COCLPY_INTERNAL coclpy {
@@ -58,9 +59,10 @@ struct Variant {
   // NVIDIA takes null only as a buffer, and never both kinds for one argument of a kernel object.
   uint64_t null_arguments;
   bool has_raw_addresses;
-  bool is_cooperative = false;
+  bool is_cooperative = false, knows_tables = false;
+  std::string images = {};  // The definition of COCLPY_IMAGES.
 
-  bool is_specialised() const { return is_distinct || constant_arguments; }
+  bool is_specialised() const { return is_distinct || constant_arguments || knows_tables; }
 };
 
 // What has stayed the same over all the launches of one form of a kernel.
@@ -68,9 +70,13 @@ struct LaunchHistory {
   bool has_begun = false, is_distinct = false;
   uint64_t constant_arguments = 0;
   std::vector<uint32_t> values;
+  std::vector<size_t> tables;  // The arguments that are `__constant__` variables, or none.
+  uint64_t table_revisions = 0;
   uint64_t launches = 0, threads = 0;  // Since one of the above last changed.
   unsigned specialisations = 0;
   bool is_specialised = false;
+
+  bool is_constant(size_t argument) const { return argument < 64 && constant_arguments >> argument & 1; }
 };
 
 // The builds of one kernel on one device.
@@ -81,7 +87,9 @@ struct KernelBuilds {
   size_t work_group_limit = SIZE_MAX, local_limit = SIZE_MAX;
   bool needs_raw_addresses = false;  // Once the driver has turned down a pointer.
   bool is_promised = false;          // The program has asked how many blocks run together.
+  std::optional<bool> samples_textures;
   LaunchHistory histories[3];
+  LatestLaunch latest;
 
   LaunchHistory& history(const Form& form) { return histories[size_t(form.kind)]; }
 };

@@ -108,12 +108,19 @@ bool passes_trial(Device& device, const char* name, const std::string& source) {
 
 }  // namespace
 
+bool is_distrusted(const char* path) { return is_listed("COCLPY_DISTRUST", path); }
+
+bool has_texture_units(const Device& device) {
+  static const bool is_trusted = is_listed("COCLPY_TRUST", "images"), is_off = is_distrusted("images");
+  return is_trusted || (device.capabilities.dialect == Dialect::Ptx && !is_off);
+}
+
 bool has_native_warps(Device& device, const std::function<std::string()>& probe) {
   const Capabilities& capabilities = device.capabilities;
   if (capabilities.warps != WarpMode::Native) return false;
   if (!device.has_native_warps) {
     device.has_native_warps =
-        !is_listed("COCLPY_DISTRUST", "warps") && capabilities.dialect != Dialect::Plain &&
+        !is_distrusted("warps") && capabilities.dialect != Dialect::Plain &&
         (capabilities.dialect == Dialect::Ptx || passes_trial(device, "warps", probe()));
     if (!*device.has_native_warps && !setting("COCLPY_WARPS").empty())
       notice("%s has no native warps, so the local form is used", capabilities.name.c_str());
@@ -123,7 +130,7 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
     // The trial in a bundle of release 0.1.0 has no products.
     const std::string text = probe();
     device.has_wave_products = contains(text, "COCLPY_WAVE_PRODUCTS") &&
-                               !is_listed("COCLPY_DISTRUST", "wmma") &&
+                               !is_distrusted("wmma") &&
                                passes_trial(device, "wmma", kWaveProducts + text);
   }
   return *device.has_native_warps;
@@ -131,7 +138,7 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
 
 bool has_exact_fma(Device& device) {
   if (!device.has_exact_fma)
-    device.has_exact_fma = !is_listed("COCLPY_DISTRUST", "fma") &&
+    device.has_exact_fma = !is_distrusted("fma") &&
                            (device.capabilities.has_sound_fma || passes_trial(device, "fma", kFmaTrial));
   return *device.has_exact_fma;
 }

@@ -10,6 +10,9 @@ struct Device;
 // `probe` is the trial's text, which every bundle with a native form carries.
 bool has_native_warps(Device& device, const std::function<std::string()>& probe);
 bool has_exact_fma(Device& device);
+// Only NVIDIA's filter as CUDA's do.
+bool has_texture_units(const Device& device);
+bool is_distrusted(const char* path);
 
 // `source`, behind the text that acts on the trials' verdicts.
 std::string with_workarounds(Device& device, std::string source);

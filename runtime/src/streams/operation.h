@@ -1,8 +1,6 @@
 // What can be put in a stream. A capturing stream adds it to a graph instead of running it.
 #pragma once
 
-#include <array>
-
 #include "runtime.h"
 
 namespace COCLPY_INTERNAL coclpy {
@@ -23,17 +21,6 @@ struct OperationOf : Operation {
   cudaGraphNodeType type() const override { return kType; }
 };
 
-// What the driver needs to repeat a launch of a graph, once its surroundings have settled.
-struct Replay {
-  using Surroundings = std::array<uint64_t, 4>;
-
-  Surroundings surroundings = {};
-  unsigned steady_runs = 0;
-  std::shared_ptr<BuiltKernel> kernel = {};  // It holds the arguments.
-  std::array<size_t, 3> global_size = {}, local_size = {};
-  bool is_reporting = false;
-};
-
 struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
   // Checks the shape, and copies the arguments.
   Launch(const void* kernel, const LaunchShape& shape, void** arguments);
@@ -50,7 +37,7 @@ struct Launch : OperationOf<cudaGraphNodeTypeKernel> {
   std::string parameters;
   AdoptedUse adopted;
   bool is_cooperative = false;
-  mutable Replay replay;
+  mutable NodeReplay replay;
 };
 
 void enqueue_with_children(const Launch& parent, Stream& stream);

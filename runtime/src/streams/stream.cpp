@@ -51,7 +51,7 @@ Stream::Stream(Device& device, cl::Queue adopted, bool is_out_of_order)
 Stream::~Stream() {
   if (completed_ < enqueued_) device.api.Finish(queue_);
   worker_.reset();
-  last_marker_ = throttle_marker_ = {};
+  last_marker_ = throttle_marker_ = after_host_wait_ = {};
   device.api.ReleaseCommandQueue(queue_);
 }
 
@@ -182,8 +182,22 @@ void Stream::enqueue_task(std::unique_ptr<HostTask> task) {
   const cl::Event event = device.api.CreateUserEvent(device.context, &status);
   check(status, "create an event");
   const Marker done(device.api, event);
+  admit_host_wait();
   wait_on_device(done);
   worker_->add(start, std::move(task), done);
+}
+
+void Stream::admit_host_wait() {
+  device.mirrors.settle();
+  host_wait_ = enqueued_ + 1;
+  after_host_wait_ = {};
+}
+
+bool Stream::may_await_host() {
+  if (host_wait_ <= completed_) return false;
+  if (!after_host_wait_) after_host_wait_ = mark();
+  if (after_host_wait_.has_ended()) host_wait_ = 0;
+  return host_wait_ != 0;
 }
 
 bool Stream::has_pending_tasks() const { return worker_ && worker_->is_busy(); }

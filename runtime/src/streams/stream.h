@@ -55,7 +55,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
 
   // The queue, for a command that the caller is about to enqueue.
   cl::Queue queue();
-  bool has_queue(cl::Queue queue) const { return queue == queue_; }
+  cl::Queue handle() const { return queue_; }
   void flush();
   // Completes when everything enqueued so far has.
   Marker mark();
@@ -77,6 +77,9 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   void hold(std::shared_ptr<void> resource);
   void enqueue_task(std::unique_ptr<HostTask> task);
   bool has_pending_tasks() const;
+  // Call just before enqueueing a command that may not end until the host does something.
+  void admit_host_wait();
+  bool may_await_host();
 
   // Device memory that only this stream's commands use, one after another.
   class Workspace {
@@ -108,7 +111,8 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   bool is_out_of_order_ = false;
   // Counts of commands.
   uint64_t enqueued_ = 0, flushed_ = 0, completed_ = 0, marked_ = 0, throttled_ = 0;
-  Marker last_marker_, throttle_marker_;
+  uint64_t host_wait_ = 0;
+  Marker last_marker_, throttle_marker_, after_host_wait_;
   // Counts of operations: its own, how many the default stream has waited for, and the reverse.
   uint64_t operations_ = 0, seen_by_default_ = 0, default_seen_ = 0;
   std::vector<std::pair<uint64_t, std::shared_ptr<void>>> held_;

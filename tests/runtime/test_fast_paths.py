@@ -1,0 +1,49 @@
+"""Mirrors, built-in tables and images give the values that their portable twins give."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from coclpy.compiler.frontend.clang import device_ir
+from coclpy.compiler.pipeline import build_bundle
+
+PROGRAM = Path(__file__).with_name("fast_paths.cu")
+COARSE = {"COCLPY_MEMORY": "coarse"}
+SUCCESS = "cudaSuccess\n"
+
+
+def sources_in(folder):
+    return [file.read_text() for file in folder.glob("*.cl")]
+
+
+@pytest.mark.skipif(not os.access("/dev/userfaultfd", os.W_OK), reason="needs userfaultfd")
+@pytest.mark.parametrize(("distrust", "place"), [("", "on the device"), ("mirrors", "in place")])
+def test_system_calls_reach_managed_memory(run_cuda, distrust, place):
+    finished = run_cuda(PROGRAM, args=["system_calls"], env=COARSE | {"COCLPY_DISTRUST": distrust})
+    assert finished.stdout == f"{place}\n{SUCCESS}"
+
+
+@pytest.mark.parametrize("scenario", ["random_uses", "writes_beside_kernels"])
+def test_mirrors_keep_every_write(run_cuda, scenario):
+    assert run_cuda(PROGRAM, args=[scenario], env=COARSE).stdout == SUCCESS
+
+
+def test_a_kernel_that_watches_for_its_block_is_known_to_wait(run_cuda):
+    waiting = [it.name for it in build_bundle([device_ir(PROGRAM)]).kernels if it.may_wait]
+    assert waiting == ["add_on_signal"]
+    assert run_cuda(PROGRAM, args=["signalled_kernel"]).stdout == SUCCESS
+
+
+@pytest.mark.parametrize("way", ["host", "kernel", "device"])
+def test_a_table_that_was_built_in_may_still_change(run_cuda, tmp_path, way):
+    settings = {"COCLPY_DUMP_CL": str(tmp_path)}
+    assert run_cuda(PROGRAM, args=["changing_tables", way], env=settings).stdout == SUCCESS
+    assert any("1u,2u,3u,4u,5u" in source for source in sources_in(tmp_path))
+
+
+@pytest.mark.parametrize(("setting", "uses_images"), [("TRUST", True), ("DISTRUST", False)])
+def test_an_image_follows_its_array(run_cuda, tmp_path, setting, uses_images):
+    settings = {"COCLPY_DUMP_CL": str(tmp_path), f"COCLPY_{setting}": "images"}
+    assert run_cuda(PROGRAM, args=["changing_arrays"], env=settings).stdout == SUCCESS
+    assert any("#define COCLPY_IMAGES" in it for it in sources_in(tmp_path)) == uses_images
