@@ -22,7 +22,7 @@ SYSTEM_LIBRARIES = ("-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl")
 _SOURCE_DIR = RUNTIME_DIR / "src"
 _OPENMP_DIR = _SOURCE_DIR / "openmp"
 # Symbols stay visible, so that a program and its shared libraries end up with one runtime.
-_FLAGS = ("-std=c++17", "-O2", "-fPIC")
+_FLAGS = ("-std=c++17", "-O2", "-fPIC", "-fno-plt")
 _UNITS = 4
 
 

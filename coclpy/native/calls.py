@@ -39,10 +39,10 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-@functools.cache
-def replay_function() -> Any:
-    """The built-in function of runtime/src/python/replay.cpp."""
-    return ctypes.PYFUNCTYPE(ctypes.py_object)(("coclpyReplayFunction", library()))()
+def replaying(launcher: object) -> Any:
+    """A built-in function that follows `launcher.plan` if it can, and otherwise calls it."""
+    make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object)(("coclpyReplaying", library()))
+    return make(launcher)
 
 
 def call(name: str, *arguments: object) -> None:

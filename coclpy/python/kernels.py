@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import pyopencl as cl
 
+from coclpy.native import calls
 from coclpy.python import replay, sessions
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
@@ -13,6 +15,9 @@ from coclpy.python.configuration import Configuration, parse_configuration
 from coclpy.python.errors import ArgumentError, LaunchError
 from coclpy.python.launch import launch
 from coclpy.python.signatures import Signature
+
+ConfiguredKernel = Callable[..., None]
+"""A kernel with its grid and block. A call waits only for host arrays, printf and assert."""
 
 _MAX_CONFIGURATIONS = 256
 
@@ -45,7 +50,7 @@ class Kernel:
 
     def _configure(self, items: object) -> ConfiguredKernel:
         configuration = parse_configuration(self._compiled.kernel, self.signature.name, items)
-        return ConfiguredKernel(self._compiled, configuration, self._lenient)
+        return calls.replaying(_Launcher(self._compiled, configuration, self._lenient))
 
     def __call__(self, *arguments: object) -> None:
         name = self.signature.name
@@ -55,29 +60,23 @@ class Kernel:
         return f"<coclpy kernel {self.signature}>"
 
 
-class ConfiguredKernel:
-    """A kernel with its grid and block, to call any number of times."""
+class _Launcher:
+    """Makes a whole launch, and keeps the plan by which the next can be replayed."""
 
     def __init__(self, compiled: Compiled, configuration: Configuration, lenient: bool) -> None:
         self._compiled = compiled
         self._configuration = configuration
         self._lenient = lenient
-        self._replay: replay.Replay | None = None
+        self.plan: replay.Plan | None = None
 
     def __call__(self, *arguments: Any) -> None:
-        """Launches the kernel. This waits only for host arrays, printf and assert."""
-        try:
-            repeat = self._replay
-            if repeat is None or not repeat(arguments):
-                self._launch(arguments)
-        except cl.Error as error:
-            raise LaunchError(f"{self._compiled.signature.name}: {error}") from error
-
-    def _launch(self, arguments: tuple[Any, ...]) -> None:
         compiled = self._compiled
         layout = compiled.kernel.parameters
-        binding = Binding(compiled.signature, layout, arguments, lenient=self._lenient)
-        queue = sessions.named_stream(self._configuration.stream) or binding.queue()
-        call = compiled, self._configuration, binding, queue
-        launch(*call)
-        self._replay = replay.record(*call, arguments) or self._replay
+        try:
+            binding = Binding(compiled.signature, layout, arguments, lenient=self._lenient)
+            queue = sessions.named_stream(self._configuration.stream) or binding.queue()
+            call = compiled, self._configuration, binding, queue
+            launch(*call)
+            self.plan = replay.record(*call, arguments) or self.plan
+        except cl.Error as error:
+            raise LaunchError(f"{compiled.signature.name}: {error}") from error

@@ -27,6 +27,8 @@ class Region:
         self._is_padded = is_padded
         self.address = 0
         self.events: list[cl.Event] = []
+        self.holder: list[Session | None] = [None]
+        """The session whose launches can reach it, in a list that replays look into."""
         self.move_to(buffer)
 
     def move_to(self, buffer: Any) -> None:
@@ -35,19 +37,19 @@ class Region:
         self.handle: Any = cl.Buffer.from_int_ptr(buffer.int_ptr)
         self.context: int = buffer.get_info(cl.mem_info.CONTEXT).int_ptr
         self.is_read_only = _is_read_only(buffer)
-        self.session: Session | None = None
+        self.holder[0] = None
         buffer.coclpy_region = self
 
     def address_in(self, session: Session) -> int:
         """The first byte's address, which from now on is valid for the session's launches."""
         with _lock:
-            if self.session is not session:
+            if self.holder[0] is not session:
                 address = ctypes.c_size_t(self.address)
                 details = self.handle.int_ptr, self.handle.size, self._is_padded, self.is_read_only
                 calls.call("coclpyAdoptBuffer", ctypes.byref(address), session.ordinal, *details)
                 if not self.address:
                     calls.release_with(self, "coclpyForgetBuffer", address.value)
-                self.address, self.session = address.value, session
+                self.address, self.holder[0] = address.value, session
             return self.address
 
 

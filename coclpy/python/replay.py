@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import functools
 import struct
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from coclpy.native import calls
 from coclpy.python import sessions
 from coclpy.python.binding import Binding
 from coclpy.python.compiled import Compiled
@@ -26,12 +24,11 @@ from coclpy.python.launch import check_launch, describe_launch
 from coclpy.python.packing import Packer
 from coclpy.python.sessions import Session, this_thread
 
-Replay = Callable[[tuple[Any, ...]], bool]
-"""Launches on the arguments and returns True, or does nothing."""
+Plan = tuple[object, ...]
+"""The fields are those of `PlanField` in replay.cpp."""
 
 _SLOT, _PLACE = struct.Struct("6Q"), struct.Struct("5Q")
 _ARRAY, _SIGNED, _UNSIGNED, _REAL, _OTHER = range(5)
-_UNEXPECTED, _LAUNCHED, _FAILED = range(3)
 _MOST_BYTES = 4096
 # The numbers that the runtime checks as we do, by NumPy's kind and their size.
 _KINDS = {
@@ -48,44 +45,35 @@ def record(
     binding: Binding,
     queue: cl.CommandQueue,
     sample: tuple[Any, ...],
-) -> Replay | None:
-    """A replay of the launch that ran on `sample`, if it was simple enough."""
+) -> Plan | None:
+    """How to repeat the launch that ran on `sample`, if it was simple enough."""
     if compiled.shares_addresses or compiled.reports or binding.must_wait or binding.objects:
         return None
     if compiled.parameter_bytes > _MOST_BYTES or not (layout := _layout(compiled, sample)):
         return None
 
-    # What follows keeps no array of the sample alive, and reads only local names, for speed.
-    lane, stream, run = sessions.lane_of(queue), shape.stream, calls.replay_function()
+    # The plan keeps no array of the sample alive.
+    lane = sessions.lane_of(queue)
     session, lock = lane.session, lane.session.launch_lock
     variables = [(place.region, place.events) for place in compiled.variables(session)]
-    plan = (describe_launch(compiled, shape, lane), *layout, session, lane.last)
-    plan += (tuple(events for _, events in variables), _view, cl.Event.from_int_ptr)
     first = next((place for place, value in enumerate(sample) if isinstance(value, Array)), None)
 
-    def replay(given: tuple[Any, ...]) -> bool:
-        if lane.capture or this_thread.timed is not None:
-            return False
-        try:
-            if stream is None:
-                if this_thread.streams:
-                    chosen = this_thread.streams[0]
-                else:
-                    chosen = sessions.default_stream() if first is None else given[first].queue
-                if chosen is not queue:
-                    return False
-            for region, events in variables:
-                if region.session is not session or region.events is not events:
-                    return False
-            with lock:
-                outcome: int = run(plan, given)
-        except (ArgumentError, AttributeError, IndexError, OverflowError, TypeError):
-            return False
-        if outcome == _FAILED:
-            check_launch(compiled)
-        return outcome == _LAUNCHED
+    def still_applies(array: Array | None = None) -> bool:
+        chosen = sessions.named_stream(shape.stream) or (
+            sessions.default_stream() if array is None else array.queue
+        )
+        have_stayed = (it.holder[0] is session and it.events is events for it, events in variables)
+        return chosen is queue and this_thread.timed is None and all(have_stayed)
 
-    return replay
+    # In the usual case that comes to the first array's queue, which is quicker to ask for.
+    usual_queue = None if variables or shape.stream or first is None else queue
+    return (
+        *(describe_launch(compiled, shape, lane), *layout),
+        *(lane, this_thread, first, usual_queue, still_applies),
+        *(session, _view, lock.acquire, lock.release),
+        *(lane.last, tuple(events for _, events in variables), cl.Event.from_int_ptr),
+        functools.partial(check_launch, compiled),
+    )
 
 
 def _layout(compiled: Compiled, sample: tuple[Any, ...]) -> tuple[object, ...]:
@@ -115,7 +103,8 @@ def _view(array: Any, session: Session) -> tuple[object, ...]:
         raise ArgumentError("an array of another context needs the checks of a whole launch")
     address = region.address_in(session) + array.offset
     facts = array.offset, array.nbytes, array.flags.c_contiguous, region.is_read_only
-    view = array.coclpy_view = array.base_data, region, array.dtype, _PLACE.pack(address, *facts)
+    view = array.base_data, region.holder, array.dtype, _PLACE.pack(address, *facts)
+    array.coclpy_view = view
     return view
 
 

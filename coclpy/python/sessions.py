@@ -32,6 +32,12 @@ class _ThisThread(threading.local):
     """The streams whose `with` blocks it is in, innermost first."""
     timed: list[tuple[cl.Event, cl.Event]] | None = None
     """The first and the last command of each launch, while `benchmark` runs."""
+    is_usual = True
+    """Whether it has neither, which a replay finds out in one step."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        super().__setattr__("is_usual", not self.streams and self.timed is None)
 
 
 this_thread = _ThisThread()

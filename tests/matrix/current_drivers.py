@@ -21,17 +21,18 @@ def intel(family, shape):
         "ProductFamilyOverride": family,
         "HardwareInfoOverride": shape,
         "COCLPY_DEVICE": "Graphics",
+        "COCLPY_TRUST": "warps",  # No trial can pass where nothing executes.
     }
 
 
 def mesa(drivers, shim="", **settings):
-    preload = {"LD_PRELOAD": f"{LIBRARIES}/lib{shim}_noop_drm_shim.so"} if shim else {}
+    preload = {"LD_PRELOAD": f"{LIBRARIES}/lib{shim}_noop_drm_shim.so", "COCLPY_TRUST": "warps"}
     return {
         "OCL_ICD_VENDORS": f"{LIBRARIES}/libRusticlOpenCL.so.1",
         "RUSTICL_ENABLE": drivers,
         "COCLPY_DEVICE": "rusticl",
         "COCLPY_INEXACT": "allow",
-        **preload,
+        **(preload if shim else {}),
         **settings,
     }
 
@@ -50,6 +51,11 @@ PRETENDED = {
     "m1": mesa("asahi", "asahi"),
     "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750"),
 }
+
+
+def action_on(name):
+    """The others fail even a plain copy."""
+    return "launch" if name in ("arc-a", "navi31") else "build"
 
 
 def wrapped(folder, settings):

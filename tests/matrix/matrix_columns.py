@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import math
+import os
 import re
 import shutil
 import subprocess
@@ -13,13 +14,15 @@ from pathlib import Path
 
 import current_drivers
 
-from coclpy.bundle.format import load_bundle
+from coclpy.bundle.format import dump_bundle, load_bundle
 from coclpy.bundle.manifest import FormKind
 from coclpy.cli.conformance import CaseError
 from coclpy.support.resources import RUNTIME_DIR
 
 RUN_SECONDS = 600
 COMPILE_SECONDS = 600
+LIBRARY_KERNELS = "coclpy::libraries::"
+AS_ON_A_GPU = {"COCLPY_BLAS": "builtin", "COCLPY_WARPS": "local"}
 BLOCK = (64, 2, 2)
 # Blocks of these pass data through a fence and an atomic, which Oclgrind takes for a race.
 SYNCHRONISED_BY_FENCES = ("atomics/histogram_last_block",)
@@ -94,28 +97,70 @@ class GpuCompiler:
 
 @dataclass(frozen=True)
 class PretendedGpu:
-    """Has a real driver build each form of each kernel. Nothing executes."""
+    """Has a real driver build each kernel, and perhaps launch it. Nothing executes."""
 
     name: str
     needs: Path
     wrapper: list[str]
+    action: str
     left_out: tuple[str, ...] = ()
+    tried: set[str] = field(default_factory=set)
 
     def check(self, case, program):
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*self.wrapper, kernel_builder(program.parent)]
-            for bundle in bundles_in(program):
-                for form in (form for kernel in bundle.kernels for form in kernel.forms):
-                    if form.needs_independent_threads:
-                        continue
-                    macros = (f"#define {it.replace('=', ' ')}\n" for it in form_macros(form))
-                    file = Path(folder, f"{len(command)}.cl")
-                    file.write_text("".join(macros) + bundle.text(form.chunks))
-                    command += [form.entry, file]
-            finished = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        for bundle, kernels in kernels_in_use(program):
+            self.try_kernels(bundle, kernels, kernel_builder(program.parent))
+
+    def try_kernels(self, bundle, kernels, builder):
+        """Gives a line for each: `whole` or `segmented`, and its name."""
+        texts = {it.symbol: bundle.text(it.forms[0].chunks) for it in kernels}
+        symbols = [symbol for symbol, text in texts.items() if text not in self.tried]
+        if not symbols:
+            return []
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(dump_bundle(bundle))
+            file.flush()
+            command = [*self.wrapper, builder, self.action, file.name, *symbols]
+            try:
+                finished = subprocess.run(
+                    command, capture_output=True, text=True, errors="replace", timeout=RUN_SECONDS
+                )
+            except subprocess.TimeoutExpired as error:
+                raise CaseError(f"no result after {RUN_SECONDS} s") from error
+        lines = finished.stdout.splitlines()
         if finished.returncode:
-            log = finished.stderr.splitlines()[:12]
+            log = [*lines[-1:], *finished.stderr.splitlines()[:12]]
             raise CaseError("\n".join([f"exit status {finished.returncode}", *log]))
+        wanted = {it.name for it in kernels if can_be_whole(it)}
+        slow = wanted & {line.removeprefix("segmented ") for line in lines}
+        if slow and self.action == "launch":
+            raise CaseError(f"no native warps for {', '.join(sorted(slow))}")
+        self.tried.update(texts.values())
+        return lines
+
+
+def can_be_whole(kernel):
+    return not kernel.forms[0].needs_independent_threads
+
+
+@functools.cache
+def kernels_in_use(program):
+    """Each bundle with its kernels. Of a library's hundreds, those that the program launches."""
+    bundles = bundles_in(program)
+    names = [it.name for bundle in bundles for it in bundle.kernels]
+    launched = ""
+    if any(name.startswith(LIBRARY_KERNELS) for name in names):
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {"COCLPY_DUMP_CL": folder, "COCLPY_DEVICE": "embedded", **AS_ON_A_GPU}
+            subprocess.run(program, env=os.environ | settings, capture_output=True, check=False)
+            launched = "".join(file.read_text() for file in Path(folder).iterdir())
+
+    def is_used(bundle, kernel):
+        return kernel.forms and (
+            not kernel.name.startswith(LIBRARY_KERNELS)
+            or any(bundle.text(form.chunks[-1:]) in launched for form in kernel.forms)
+        )
+
+    return [(bundle, [it for it in bundle.kernels if is_used(bundle, it)]) for bundle in bundles]
 
 
 @functools.cache
@@ -189,7 +234,7 @@ def all_columns(drivers):
             for name, settings in current_drivers.executing(current).items()
         ),
         *(
-            PretendedGpu(name, current, wrapped(settings))
+            PretendedGpu(name, current, wrapped(settings), current_drivers.action_on(name))
             for name, settings in current_drivers.PRETENDED.items()
         ),
         *map(intel_gpu, ("tgllp", "dg2")),

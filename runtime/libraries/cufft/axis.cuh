@@ -6,7 +6,8 @@
 #include <complex>
 #include <functional>
 
-#include "pass.cuh"
+#include "mixed_radix.cuh"
+#include "power_of_two.cuh"
 
 namespace coclpy::libraries::fft {
 
@@ -40,6 +41,19 @@ inline std::vector<int> choose_radices(Index length, int most) {
       return {radices.begin(), radices.end()};
   }
   return {};
+}
+
+template <typename Real, unsigned kSize = kBlockElements<Real>>
+void run_pass(cudaStream_t stream, Pass<Real> pass) {
+  constexpr bool is_mixed = kSize < 64;
+  if constexpr (!is_mixed)
+    if (pass.radix != kSize) return run_pass<Real, kSize / 2>(stream, pass);
+  pass.block_columns = smaller(kBlockElements<Real> / pass.radix, kMostColumns);
+  pass.columns = pass.length / pass.radix;
+  for (Index count : pass.outer_counts) pass.columns *= count;
+  const unsigned blocks = divide_up(pass.columns, pass.block_columns);
+  if constexpr (is_mixed) launch(mixed_radix_kernel<Real>, blocks, kBlockElements<Real> / kPerThread, stream, pass);
+  else launch(power_of_two_kernel<Real, kSize>, blocks, kBlockElements<Real> / kHeld, stream, pass);
 }
 
 // Hands out the temporaries of one execution. Without a stream it only adds up their sizes.

@@ -244,7 +244,7 @@ void Launch::make_cooperative(Device& device) {
 }
 
 void Launch::enqueue_alone(Stream& stream) const {
-  if (replay.run(*this, stream)) return;
+  if (!adopted.commands && replay.run(*this, stream)) return;
   KernelBuilds& builds = stream.device.builds[function->id];
   // A graph's node must be worked out once more, to get a kernel object of its own.
   if (replay.steady_runs != kRunsBeforeReplay && builds.latest.run(*this, stream, builds)) return;

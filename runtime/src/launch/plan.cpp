@@ -113,7 +113,7 @@ class Planner {
       plan.variant.is_shared_in_scratch = true;
       plan.local_bytes = own + kSmallestSharedArgument;
       plan.scratch_bytes += round_up(kernel_.static_shared_bytes, kAlignment) + shape_.shared_bytes;
-    } else if (plan.local_bytes > device_.local_bytes) {
+    } else if (plan.local_bytes > device_.local_bytes || !device_.takes_local_arguments) {
       plan.variant.declared_shared_bytes = round_up(shape_.shared_bytes, kKiB);
     }
     plan.scratch_bytes = round_up(plan.scratch_bytes, kAlignment);

@@ -110,6 +110,7 @@ void read_features(Capabilities& device) {
         std::max<size_t>(query_device<cl::Uint>(device, cl::kDeviceSlicesIntel) *
                              query_device<cl::Uint>(device, cl::kDeviceCoresPerSliceIntel),
                          1);
+  if (!device.runs_groups_together) device.compute_units = 1;
   if (!device.tells_largest_work_group && device.is_gpu)
     device.max_work_group = std::max(device.max_work_group,
                                      query_device<size_t>(device, cl::kDeviceMaxWorkGroupSizeAMD));
@@ -127,7 +128,7 @@ void read_features(Capabilities& device) {
   device.memory = best_memory_model(device, extensions);
   const bool may_have_warps = device.is_gpu && device.dialect != Dialect::Plain;
   device.warps = may_have_warps ? WarpMode::Native : WarpMode::Local;
-  if (device.is_cpu) device.warps = WarpMode::Loops;
+  if (device.is_cpu && device.runs_lone_work_items) device.warps = WarpMode::Loops;
 }
 
 void apply_minimal_limits(Capabilities& device) {

@@ -17,6 +17,7 @@ bool generic_gpu(const Capabilities& device) {
   return device.is_gpu && (rusticl(device) || clover(device) || pocl(device));
 }
 bool llvmpipe(const Capabilities& device) { return rusticl(device) && device.is_cpu; }
+bool zink(const Capabilities& device) { return rusticl(device) && contains(device.name, "zink"); }
 bool without_subnormals(const Capabilities& device) { return !device.keeps_subnormals; }
 
 bool pocl_3_cpu(const Capabilities& device) {
@@ -82,7 +83,14 @@ constexpr Quirk kQuirks[] = {
 
     {llvmpipe, &Abilities::is_exact, "it ends a block's loops after 65,535 iterations in all",
      "matrix/reproducers/rusticl_loop_limit.cl"},
-    {llvmpipe, &Abilities::runs_work_groups, "some kernels go wrong with a work-item to a thread",
+    {llvmpipe, &Abilities::runs_groups_together, "it counts 8 processors, whatever threads it has",
+     "conformance/grid/cooperative_grid_sync.cu"},
+    {llvmpipe, &Abilities::runs_lone_work_items,
+     "with one work-item to a group, it loads in branches that are not taken, and some loops never end",
+     "conformance/exact/best_index_unset_before_loop.cu"},
+    {zink, &Abilities::takes_local_arguments, "it gives a local argument no memory",
+     "matrix/reproducers/zink_local_argument.cl"},
+    {rusticl_22, &Abilities::runs_work_groups, "some kernels go wrong with a work-item to a thread",
      "conformance/lang/wide_integers.cu"},
     {llvmpipe, &Abilities::has_plain_fences, "it takes a fence for a barrier",
      "conformance/atomics"},
@@ -107,7 +115,8 @@ void apply_quirks(Capabilities& device) {
   if (nvidia(device)) device.dialect = Dialect::Ptx;
   if (intel(device)) device.dialect = Dialect::SubGroups;
   if (amd(device)) device.dialect = Dialect::Amdgcn;
-  device.takes_register_limit = device.starts_work_unasked = nvidia(device);
+  device.takes_register_limit = nvidia(device);
+  device.starts_work_unasked = nvidia(device) || pocl_3_cpu(device);
   device.offers_zero_copy = device.declares_more_local_memory = nvidia(device);
   device.takes_any_size = intel_gpu(device);
   device.prefers_usm = intel(device);

@@ -20,6 +20,7 @@ struct Abilities {
   // What every driver has, unless a quirk withholds it.
   bool is_exact = true, tells_its_type = true, tells_kernel_limits = true, is_thread_safe = true;
   bool optimises = true, optimises_barriers = true, runs_work_groups = true;
+  bool runs_groups_together = true, runs_lone_work_items = true, takes_local_arguments = true;
   bool has_plain_fences = true, builds_unrolled_quickly = true, knows_its_processor = true;
   bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true;
   bool takes_null_pointers = true, has_cheap_markers = true, counts_whole_cores = true;

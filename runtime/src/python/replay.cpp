@@ -2,6 +2,7 @@
 // these loops cost more than the launch does.
 #include <cmath>
 #include <cstring>
+#include <optional>
 
 #include "api/embedding.h"
 #include "python/interpreter.h"
@@ -10,8 +11,14 @@ namespace coclpy::python {
 namespace {
 
 // These mirror the tuples and the packed records of replay.py.
-enum PlanField { kLaunch, kSlots, kTypes, kDetails, kSession, kLast, kVariables, kView, kEventAt };
-enum ViewField { kBuffer, kRegion, kDtype, kPlace };
+enum PlanField {
+  kLaunch, kSlots, kTypes, kDetails,
+  kLane, kThread, kFirstArray, kUsualQueue, kStillApplies,
+  kSession, kView, kLock, kUnlock,
+  kLast, kVariables, kEventAt,
+  kRaise,
+};
+enum ViewField { kBuffer, kHolder, kDtype, kPlace };
 enum class Kind : uint64_t { Array, Signed, Unsigned, Real, Other };
 
 struct Slot {
@@ -27,8 +34,11 @@ struct Place {
 struct Names {
   PyObject* view = PyUnicode_InternFromString("coclpy_view");
   PyObject* buffer = PyUnicode_InternFromString("base_data");
-  PyObject* session = PyUnicode_InternFromString("session");
   PyObject* events = PyUnicode_InternFromString("events");
+  PyObject* plan = PyUnicode_InternFromString("plan");
+  PyObject* capture = PyUnicode_InternFromString("capture");
+  PyObject* is_usual = PyUnicode_InternFromString("is_usual");
+  PyObject* queue = PyUnicode_InternFromString("queue");
   PyObject* handle = PyUnicode_InternFromString("int_ptr");
 };
 
@@ -49,17 +59,53 @@ class Replay {
   explicit Replay(PyObject* plan)
       : plan_(plan), launch_(record_in<CoclpyLaunch>(field(kLaunch))), last_(field(kLast)) {}
 
-  // False at the first value that the plan does not expect.
+  // Null with an error, as a built-in function gives. Nothing if the plan does not expect the call.
+  std::optional<PyObject*> run(PyObject* given) {
+    if (!has_types(given) || !applies(given) || !call(field(kLock))) return give_up();
+    const bool is_packed = pack(given), has_launched = is_packed && launch();
+    PyObject* error[3];
+    PyErr_Fetch(error, error + 1, error + 2);
+    call(field(kUnlock));
+    PyErr_Restore(error[0], error[1], error[2]);
+    if (!is_packed) return give_up();
+    if (has_launched) return share(&_Py_NoneStruct).release();
+    return error[0] ? nullptr : call(field(kRaise)).release();
+  }
+
+ private:
+  static constexpr size_t kMostBytes = 4096, kMostLists = 32;
+
+  // A whole launch will raise a better error, but an interrupt must get through.
+  static std::optional<PyObject*> give_up() {
+    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) return nullptr;
+    PyErr_Clear();
+    return std::nullopt;
+  }
+
+  bool has_types(PyObject* given) const {
+    PyObject* types = field(kTypes);
+    if (PyTuple_Size(given) != PyTuple_Size(types)) return false;
+    for (ptrdiff_t position = PyTuple_Size(types); position--;)
+      if (PyTuple_GetItem(given, position)->type != PyTuple_GetItem(types, position)) return false;
+    return true;
+  }
+
+  bool applies(PyObject* given) const {
+    PyObject *const none = &_Py_NoneStruct, *first = field(kFirstArray), *queue = field(kUsualQueue);
+    if (attribute(field(kLane), names().capture).get() != none) return false;
+    PyObject* array = first == none ? none : PyTuple_GetItem(given, PyLong_AsSsize_t(first));
+    if (queue != none && attribute(array, names().queue).get() == queue &&
+        attribute(field(kThread), names().is_usual).get() == &_Py_TrueStruct)
+      return true;
+    return !PyErr_Occurred() && call(field(kStillApplies), array).get() == &_Py_TrueStruct;
+  }
+
   bool pack(PyObject* given) {
-    PyObject *types = field(kTypes), *slots = field(kSlots);
-    const ptrdiff_t count = PyTuple_Size(types);
-    if (PyTuple_Size(given) != count) return false;
     memset(parameters_, 0, launch_.parameter_bytes);
-    for (ptrdiff_t position = 0; position < count; ++position) {
-      PyObject* value = PyTuple_GetItem(given, position);
-      if (value->type != PyTuple_GetItem(types, position)) return false;
-      if (!put(record_in<Slot>(slots, position), position, value)) return false;
-    }
+    PyObject* slots = field(kSlots);
+    for (ptrdiff_t position = PyTuple_Size(given); position--;)
+      if (!put(record_in<Slot>(slots, position), position, PyTuple_GetItem(given, position)))
+        return false;
     PyObject* variables = field(kVariables);
     for (ptrdiff_t i = PyTuple_Size(variables); i--;)
       if (!follow(share(PyTuple_GetItem(variables, i)))) return false;
@@ -72,8 +118,8 @@ class Replay {
     const cl::Event done = coclpyLaunch(&launch_, parameters_, after_.data());
     PyEval_RestoreThread(thread);
     if (!done) return false;
-    const Owned handle(PyLong_FromVoidPtr(done)), retains(PyBool_FromLong(false));
-    const Owned event = handle ? call(field(kEventAt), handle.get(), retains.get()) : nullptr;
+    const Owned handle(PyLong_FromVoidPtr(done));
+    const Owned event = handle ? call(field(kEventAt), handle.get(), &_Py_FalseStruct) : nullptr;
     if (!event) return false;
     PyList_SetItem(last_, 0, share(event.get()).release());
     for (size_t i = 0; i < list_count_; ++i) {
@@ -85,9 +131,6 @@ class Replay {
     }
     return true;
   }
-
- private:
-  static constexpr size_t kMostBytes = 4096, kMostLists = 32;
 
   PyObject* field(PlanField which) const { return PyTuple_GetItem(plan_, which); }
   PyObject* detail(ptrdiff_t position) const { return PyTuple_GetItem(field(kDetails), position); }
@@ -122,7 +165,7 @@ class Replay {
 
   bool is_current(PyObject* view, PyObject* array) const {
     return attribute(array, names().buffer).get() == PyTuple_GetItem(view, kBuffer) &&
-           attribute(PyTuple_GetItem(view, kRegion), names().session).get() == field(kSession);
+           PyList_GetItem(PyTuple_GetItem(view, kHolder), 0) == field(kSession);
   }
 
   bool put_array(const Slot& slot, PyObject* dtype, PyObject* array) {
@@ -132,7 +175,8 @@ class Replay {
       if (!(view = call(field(kView), array, field(kSession)))) return false;
     }
     const auto place = record_in<Place>(PyTuple_GetItem(view.get(), kPlace));
-    return PyObject_RichCompareBool(PyTuple_GetItem(view.get(), kDtype), dtype, kEqual) == 1 &&
+    PyObject* own = PyTuple_GetItem(view.get(), kDtype);
+    return (own == dtype || PyObject_RichCompareBool(own, dtype, kEqual) == 1) &&
            place.is_contiguous && !(slot.is_written && place.is_read_only) &&
            place.size % slot.element_size == 0 && place.offset % slot.element_align == 0 &&
            follow(attribute(array, names().events)) && store(slot, &place.address);
@@ -162,18 +206,19 @@ class Replay {
   std::vector<cl::Event> after_;
 };
 
-// Takes a plan and the kernel's arguments, and gives an `Outcome` of replay.py.
-PyObject* replay(PyObject*, PyObject* const* arguments, ptrdiff_t) {
-  enum Outcome : intptr_t { kUnexpected, kLaunched, kFailed };
-  Replay replay(arguments[0]);
-  const Outcome outcome = !replay.pack(arguments[1]) ? kUnexpected : replay.launch() ? kLaunched : kFailed;
-  return PyErr_Occurred() ? nullptr : PyLong_FromVoidPtr(reinterpret_cast<void*>(outcome));
+PyObject* replay_or_launch(PyObject* launcher, PyObject* given) {
+  const Owned plan = attribute(launcher, names().plan);
+  if (!plan) return nullptr;
+  if (plan.get() != &_Py_NoneStruct)
+    if (const std::optional<PyObject*> result = Replay(plan.get()).run(given)) return *result;
+  return PyObject_CallObject(launcher, given);
 }
 
 }  // namespace
 }  // namespace coclpy::python
 
-extern "C" PyObject* coclpyReplayFunction() {
-  static PyMethodDef definition = {"replay", coclpy::python::replay, coclpy::python::kFastCall, ""};
-  return PyCFunction_NewEx(&definition, nullptr, nullptr);
+extern "C" PyObject* coclpyReplaying(PyObject* launcher) {
+  using namespace coclpy::python;
+  static PyMethodDef definition = {"launch", replay_or_launch, kTakesTuple, "Launches the kernel."};
+  return PyCFunction_NewEx(&definition, launcher, nullptr);
 }

@@ -1,5 +1,2 @@
-// With x[0] = 1, the smallest subnormal, Rusticl 26.2 leaves 0 in x[1] and x[2] for 0x1a3504f3 and 2.
-__kernel void reproduce(__global float *x) {
-    x[1] = sqrt(x[0]);
-    x[2] = x[0] + x[0];
-}
+// With x[0] = 1, Rusticl 26.2 leaves 0 in x[1], where 2^-140 is the subnormal 0x200.
+__kernel void reproduce(__global int *x) { x[1] = as_int(ldexp((float)x[0], -140)); }

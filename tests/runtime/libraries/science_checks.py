@@ -81,6 +81,16 @@ def check_fft(letter):
     shape = [int(it) for it in RANDOM.choice(LENGTHS, RANDOM.integers(1, 4))]
     while np.prod(shape) > 20_000:
         shape.pop()
+    compare_fft(letter, shape)
+
+
+def check_long_fft(letter):
+    """Each power of two is a kernel of its own, and those above 4,096 take several passes."""
+    length = 1 << int(RANDOM.integers(6, 16))
+    compare_fft(letter, [[length], [3 * length], [length, 6], [5, length]][RANDOM.integers(4)])
+
+
+def compare_fft(letter, shape):
     signal, axes = noise(letter, int(RANDOM.integers(1, 4)), *shape), range(1, len(shape) + 1)
     complex_type = TYPES["C" if letter in "SC" else "Z"]
     forward = np.fft.fftn if letter in "CZ" else np.fft.rfftn
@@ -165,7 +175,7 @@ def check_qr_and_svd(letter):
 
 
 def main():
-    checks = (check_fft, check_sparse, check_lu, check_hermitian, check_qr_and_svd)
+    checks = (check_fft, check_long_fft, check_sparse, check_lu, check_hermitian, check_qr_and_svd)
     runs = [(check, letter) for check in checks for letter in sys.argv[2]] * int(sys.argv[3])
     for check, letter in runs:
         check(letter)

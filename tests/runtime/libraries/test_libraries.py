@@ -49,7 +49,7 @@ def test_fft_sparse_and_solvers(build_cuda, run_command, selected_device, letter
     flags = ["-shared", "-Xcompiler", "-fPIC", "-Xlinker", kept]
     library = build_cuda("", *flags, "-lcufft", "-lcusparse", "-lcusolver")
     command = [sys.executable, HERE / "science_checks.py", library, letters, rounds]
-    assert run_command(command, timeout=900).stdout == f"{5 * len(letters) * rounds} checks\n"
+    assert run_command(command, timeout=900).stdout == f"{6 * len(letters) * rounds} checks\n"
 
 
 @pytest.mark.skipif(not embedded_driver(), reason="needs the embedded device")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from coclpy.compiler.intrinsics import threads
-from coclpy.compiler.ir.nodes import constant
+from coclpy.compiler.ir.nodes import Instruction, constant
 from coclpy.compiler.ir.types import I32, VOID
 from coclpy.compiler.passes.ptx.operation import Opcode, Operation
 from coclpy.compiler.passes.ptx.special import WARP_SIZE, lane
@@ -51,11 +51,21 @@ def _shuffle(op: Operation) -> None:
     op.write_pair(result, lambda: in_range)
 
 
+def _as_word(vote: Term) -> Term:
+    """A ballot takes any word but 0 for true. Making it 1 would hide the test from the driver."""
+    test = vote.value
+    if isinstance(test, Instruction) and (test.op, test.detail) == ("icmp", "ne"):
+        word, other = (Term(vote.builder, each) for each in test.operands)
+        if word.value.type == I32 and other.known == 0:
+            return word
+    return vote.resized(32)
+
+
 def _vote(op: Operation) -> None:
     mode, vote, mask = op.pick("ballot any all uni"), op.predicate(1), _members(op, 2)
 
     def ballot(vote: Term) -> Term:
-        return _meet(op, threads.BALLOT, mask, vote.resized(32))
+        return _meet(op, threads.BALLOT, mask, _as_word(vote))
 
     if mode == "ballot":
         op.write(0, ballot(vote))
