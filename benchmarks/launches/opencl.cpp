@@ -1,4 +1,4 @@
-// The same launches as cuda.cu, on the first device of the first OpenCL platform.
+// The same launches as cuda.cu, on the first GPU.
 //
 //   g++ -O2 opencl.cpp -l:libOpenCL.so.1
 #include <cstdint>
@@ -23,11 +23,14 @@ int clFinish(Handle);
 }
 
 int main() {
-  constexpr uint64_t kAnyDevice = 0xffffffff, kReadWrite = 1;
+  constexpr uint64_t kGpu = 4, kReadWrite = 1;
   const size_t threads = 32;
   const char* source = "__kernel void tick(__global uint *states, uint key) { states[get_local_id(0)] += key; }";
-  Handle platform, device;
-  if (clGetPlatformIDs(1, &platform, nullptr) || clGetDeviceIDs(platform, kAnyDevice, 1, &device, nullptr)) return 1;
+  Handle platforms[8], device = nullptr;
+  unsigned count = 0;
+  clGetPlatformIDs(8, platforms, &count);
+  for (unsigned i = 0; i < std::min(count, 8u) && !device; ++i) clGetDeviceIDs(platforms[i], kGpu, 1, &device, nullptr);
+  if (!device) return 1;
   const Handle context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   const Handle queue = clCreateCommandQueue(context, device, 0, nullptr);
   const Handle program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);

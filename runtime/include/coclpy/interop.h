@@ -35,8 +35,8 @@ COCLPY_API cudaError_t coclpyHasFloat64(int* has);
 /* Whether the current device is run as a CPU, with a block as loops in one work-item. */
 COCLPY_API cudaError_t coclpyIsCpu(int* is);
 
-/* Whether the current device runs mma instructions in hardware. */
-COCLPY_API cudaError_t coclpyHasTensorCores(int* has);
+/* The current device's own compute capability if it runs mma instructions in hardware, or 0. */
+COCLPY_API cudaError_t coclpyGetTensorCores(int* level);
 
 /* Fills device memory that no stream is using, at once and outside any capture. */
 COCLPY_API cudaError_t coclpyInitialise(void* to, const void* from, size_t size);

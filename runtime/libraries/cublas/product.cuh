@@ -25,7 +25,7 @@ void multiply_dense(Queue queue, Scalar<T> alpha, Matrix<T> a, Matrix<T> b, Scal
   if (multiply_on_host(queue, alpha, a, b, beta, c, batches)) return;
   // On NVIDIA's recent chips our tiles of floats are faster than CLBlast's.
   int is_recent_nvidia;
-  check(coclpyHasTensorCores(&is_recent_nvidia));
+  check(coclpyGetTensorCores(&is_recent_nvidia));
   const bool prefers_ours = is_recent_nvidia && std::is_same_v<T, float> && !clblast::chosen("clblast");
   if (!prefers_ours && clblast::multiply(queue, alpha, a, b, beta, c, batches)) return;
   DenseProduct<T> product{{a.dense(), int(c.rows)}, {b.transposed().dense(), int(c.columns)}, int(a.columns), alpha, beta,

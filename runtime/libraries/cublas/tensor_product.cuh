@@ -9,10 +9,20 @@
 
 namespace coclpy::libraries::blas {
 
-// A block of four warps makes a square of the result, a step of the inner dimension at a time.
-constexpr int kSquare = 128, kWarpSquare = 64, kStep = 32, kSquareThreads = 128;
-constexpr int kPiece = 8, kPiecesPerLine = kStep / kPiece, kLinesPerRound = kSquareThreads / kPiecesPerLine;
-constexpr int kRounds = kSquare / kLinesPerRound, kStages = 3;
+constexpr int kWarpSquare = 64, kPiece = 8;
+
+// A block makes a tile of the result, a step of the inner dimension at a time. Each warp makes a square of it.
+template <int Height, int PiecesPerLine>
+struct TensorTile {
+  static constexpr int kHeight = Height, kWidth = 128, kPieces = PiecesPerLine, kStages = 3;
+  static constexpr int kThreads = kHeight * kWidth / kWarpSquare / kWarpSquare * 32;
+
+  // The permutation puts one piece of eight neighbouring lines in eight different banks.
+  static __device__ int at(int line, int piece) { return line * kPieces + (piece ^ (line * kPieces / 8 % kPieces)); }
+};
+// The large one takes 144 KB of shared memory, and reads a quarter less, in whole lines of the cache.
+using SmallTile = TensorTile<128, 4>;
+using LargeTile = TensorTile<256, 8>;
 
 // Lines that are adjacent along the inner dimension, in aligned pieces of 16 bytes.
 struct PackedLines {
@@ -27,9 +37,6 @@ struct TensorProduct {
   Scalar<float> alpha, beta;
   AnyMatrix c;
 };
-
-// The permutation puts one piece of eight neighbouring lines in eight different banks.
-inline __device__ int piece_at(int line, int piece) { return line * kPiecesPerLine + (piece ^ (line >> 1 & 3)); }
 
 inline __device__ void load_tiles(unsigned (&words)[4], const uint4* row) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.b16 {%0, %1, %2, %3}, [%4];"
@@ -49,82 +56,129 @@ __device__ void add_tile_product(float (&sums)[4], const unsigned (&tall)[4], co
 }
 
 // The instruction's rows are the result's columns, so that a lane's pair of sums lies together.
-template <typename T>
-__global__ void __launch_bounds__(kSquareThreads, 2) tensor_kernel(TensorProduct p) {
-  __shared__ uint4 stages[kStages][2][kSquare * kPiecesPerLine];
-  const unsigned down = divide_up(p.factors[0].count, kSquare), across = divide_up(p.factors[1].count, kSquare);
-  const int corner[] = {int(blockIdx.x % down * kSquare), int(blockIdx.x / down % across * kSquare)};
-  const int batch = blockIdx.x / down / across, warp = threadIdx.x / 32, lane = threadIdx.x % 32;
-  const int top = warp % 2 * kWarpSquare, side = warp / 2 * kWarpSquare;
-  const int own_line = threadIdx.x / kPiecesPerLine, own_piece = threadIdx.x % kPiecesPerLine;
+using WarpSums = float[4][8][4];
+
+template <typename Pair, typename Convert>
+__device__ void store_pairs(const WarpSums& sums, float alpha, char* corner, Index column_step, Convert convert) {
+  const int lane = threadIdx.x % 32;
+#pragma unroll
+  for (int j = 0; j < 8; ++j) {
+    // Naming the address space saves a test at each store.
+    auto* pairs = (Pair*)(__attribute__((address_space(1))) Pair*)(corner + (8 * j + lane / 4) * column_step);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      const float* two = sums[j / 2][i] + j % 2 * 2;
+      pairs[4 * i + lane % 4] = convert(float2{alpha * two[0], alpha * two[1]});
+    }
+  }
+}
+
+// False unless the whole square is there to be overwritten, in aligned pairs.
+inline __device__ bool store_directly(const TensorProduct& p, const WarpSums& sums, int row, int column, int batch) {
+  const Dense<char>& c = p.c.bytes;
+  const int size = narrow_size(p.c.type);
+  char* corner = c.origin(batch) + row * c.row_step + column * c.column_step;
+  if (p.beta.get() != 0 || c.row_step != size || (Index(corner) | c.column_step) & (2 * size - 1) ||
+      row + kWarpSquare > p.factors[0].count || column + kWarpSquare > p.factors[1].count)
+    return false;
+  const float alpha = p.alpha.get();
+  if (p.c.type == CUDA_R_32F) store_pairs<float2>(sums, alpha, corner, c.column_step, [](float2 it) { return it; });
+  else if (p.c.type == CUDA_R_16F) store_pairs<__half2>(sums, alpha, corner, c.column_step, __float22half2_rn);
+  else store_pairs<__nv_bfloat162>(sums, alpha, corner, c.column_step, __float22bfloat162_rn);
+  return true;
+}
+
+// The sums pass through the warp's own strip of shared memory, so that it stores neighbouring elements.
+constexpr int kStripStride = kWarpSquare + 8;
+inline __device__ void store_through(float* strip, const TensorProduct& p, const WarpSums& sums, int top, int side, int batch) {
+  const int lane = threadIdx.x % 32;
   const float alpha = p.alpha.get(), beta = p.beta.get();
-  const int pieces_deep = alpha == 0 ? 0 : p.pieces_deep;
+  const AnyMatrix c = p.c;
+#pragma unroll
+  for (int j = 0; j < 4; ++j) {
+    __syncwarp();
+#pragma unroll
+    for (int n = 0; n < 16; ++n)
+      *reinterpret_cast<float2*>(&strip[(n % 2 * 8 + lane / 4) * kStripStride + n / 2 * 8 + lane % 4 * 2]) = {
+          sums[j][n / 2][n % 2 * 2], sums[j][n / 2][n % 2 * 2 + 1]};
+    __syncwarp();
+#pragma unroll 2
+    for (int n = 0; n < 32; ++n) {
+      const int i = n % 2 * 32 + lane, row = top + i, column = side + 16 * j + n / 2;
+      if (row >= p.factors[0].count || column >= p.factors[1].count) continue;
+      const float kept = beta == 0 ? 0 : beta * c.get(row, column, batch);
+      c.set_wide(row, column, batch, alpha * strip[n / 2 * kStripStride + i] + kept);
+    }
+  }
+}
+
+template <typename T, typename Tile>
+__global__ void __launch_bounds__(Tile::kThreads) tensor_kernel(TensorProduct p) {
+  constexpr int kPieces = Tile::kPieces, kStages = Tile::kStages, kLines = Tile::kHeight + Tile::kWidth;
+  constexpr int kLinesPerRound = Tile::kThreads / kPieces, kRounds = kLines / kLinesPerRound;
+  __shared__ uint4 stages[kStages][kLines * kPieces];  // The first factor's lines, and then the second's.
+  const unsigned down = divide_up(p.factors[0].count, Tile::kHeight), across = divide_up(p.factors[1].count, Tile::kWidth);
+  const int corner[] = {int(blockIdx.x % down * Tile::kHeight), int(blockIdx.x / down % across * Tile::kWidth)};
+  const int batch = blockIdx.x / down / across, warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  const int top = warp / 2 * kWarpSquare, side = warp % 2 * kWarpSquare;
+  const int own_line = threadIdx.x / kPieces, own_piece = threadIdx.x % kPieces;
+  const int pieces_deep = p.alpha.get() == 0 ? 0 : p.pieces_deep;
 
   // Lines past the last repeat it, and their sums are dropped.
-  const uint4* sources[2][kRounds];
-  const auto each_share = [&](auto visit) {
+  const uint4* sources[kRounds];
 #pragma unroll
-    for (int n = 0; n < 2 * kRounds; ++n) visit(n / kRounds, n % kRounds, n % kRounds * kLinesPerRound + own_line);
-  };
-  each_share([&](int factor, int round, int line) {
+  for (int round = 0; round < kRounds; ++round) {
+    const int factor = round * kLinesPerRound >= Tile::kHeight, line = round * kLinesPerRound - factor * Tile::kHeight + own_line;
     const PackedLines& lines = p.factors[factor];
-    sources[factor][round] = lines.pieces + batch * lines.batch_step + own_piece +
-                             min(corner[factor] + line, lines.count - 1) * lines.line_step;
-  });
+    sources[round] = lines.pieces + batch * lines.batch_step + own_piece + min(corner[factor] + line, lines.count - 1) * lines.line_step;
+  }
   const auto fetch = [&](int first, int stage) {
     const bool is_inside = first + own_piece < pieces_deep;
-    each_share([&](int factor, int round, int line) {
-      __pipeline_memcpy_async(&stages[stage][factor][piece_at(line, own_piece)], sources[factor][round] + (is_inside ? first : -own_piece),
-                              sizeof(uint4), is_inside ? 0 : sizeof(uint4));
-    });
+#pragma unroll
+    for (int round = 0; round < kRounds; ++round)
+      __pipeline_memcpy_async(&stages[stage][Tile::at(own_line, own_piece) + round * Tile::kThreads],
+                              sources[round] + (is_inside ? first : -own_piece), sizeof(uint4), is_inside ? 0 : sizeof(uint4));
     __pipeline_commit();
   };
 
-  float sums[4][8][4] = {};
+  // While the warp multiplies one slice of 16, the next is on its way from shared memory.
+  struct Slice {
+    unsigned rows[4][4], columns[4][4];
+  } slices[2];
+  const auto load = [&](Slice& slice, int stage, int piece) {
+    const uint4* rows = &stages[stage][Tile::at(top + lane / 16 * 8 + lane % 8, piece + lane / 8 % 2)];
+    const uint4* columns = &stages[stage][Tile::at(Tile::kHeight + side + lane % 16, piece + lane / 16)];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) load_tiles(slice.rows[i], rows + 16 * i * kPieces), load_tiles(slice.columns[i], columns + 16 * i * kPieces);
+  };
+
+  WarpSums sums = {};
   fetch(0, 0);
-  fetch(kPiecesPerLine, 1);
+  fetch(kPieces, 1);
+  __pipeline_wait_prior(kStages - 2);
+  __syncthreads();
+  load(slices[0], 0, 0);
 #pragma unroll 1
-  for (int done = 0, turn = 0; done < pieces_deep; done += kPiecesPerLine, turn = turn == kStages - 1 ? 0 : turn + 1) {
-    __pipeline_wait_prior(kStages - 2);
-    __syncthreads();
-    fetch(done + (kStages - 1) * kPiecesPerLine, turn ? turn - 1 : kStages - 1);
-    const auto& stage = stages[turn];
+  for (int done = 0, stage = 0; done < pieces_deep; done += kPieces) {
+    fetch(done + (kStages - 1) * kPieces, stage ? stage - 1 : kStages - 1);
 #pragma unroll
-    for (int piece = 0; piece < kPiecesPerLine; piece += 2) {
-      unsigned rows[4][4], columns[4];
-#pragma unroll
-      for (int i = 0; i < 4; ++i)
-        load_tiles(rows[i], &stage[0][piece_at(top + 16 * i + lane / 16 * 8 + lane % 8, piece + lane / 8 % 2)]);
-#pragma unroll
-      for (int j = 0; j < 4; ++j) {
-        load_tiles(columns, &stage[1][piece_at(side + 16 * j + lane % 16, piece + lane / 16)]);
-#pragma unroll
-        for (int i = 0; i < 8; ++i) add_tile_product<T>(sums[j][i], columns, rows[i / 2] + i % 2 * 2);
+    for (int piece = 0; piece < kPieces; piece += 2) {
+      if (piece + 2 == kPieces) {
+        __pipeline_wait_prior(kStages - 2);
+        __syncthreads();
+        stage = stage == kStages - 1 ? 0 : stage + 1;
       }
+      const Slice& slice = slices[piece / 2 % 2];
+      load(slices[1 - piece / 2 % 2], stage, (piece + 2) % kPieces);
+#pragma unroll
+      for (int n = 0; n < 32; ++n) add_tile_product<T>(sums[n / 8][n % 8], slice.columns[n / 8], slice.rows[n % 8 / 2] + n % 2 * 2);
     }
   }
 
-  // The sums pass through shared memory, so that a warp stores neighbouring elements.
   __pipeline_wait_prior(0);
-  const AnyMatrix c = p.c;
-  constexpr int kStride = kWarpSquare + 8;
-  float* strip = reinterpret_cast<float*>(stages) + warp * 16 * kStride;
-#pragma unroll
-  for (int j = 0; j < 4; ++j) {
-    __syncthreads();
-#pragma unroll
-    for (int n = 0; n < 16; ++n)
-      *reinterpret_cast<float2*>(&strip[(n % 2 * 8 + lane / 4) * kStride + n / 2 * 8 + lane % 4 * 2]) = {
-          sums[j][n / 2][n % 2 * 2], sums[j][n / 2][n % 2 * 2 + 1]};
-    __syncthreads();
-#pragma unroll 4
-    for (int n = 0; n < 32; ++n) {
-      const int i = n % 2 * 32 + lane, row = corner[0] + top + i, column = corner[1] + side + 16 * j + n / 2;
-      if (row >= p.factors[0].count || column >= p.factors[1].count) continue;
-      const float kept = beta == 0 ? 0 : beta * c.get(row, column, batch);
-      c.set_wide(row, column, batch, alpha * strip[n / 2 * kStride + i] + kept);
-    }
-  }
+  __syncthreads();
+  if (!store_directly(p, sums, corner[0] + top, corner[1] + side, batch))
+    store_through(reinterpret_cast<float*>(stages) + warp * 16 * kStripStride, p, sums, corner[0] + top, corner[1] + side, batch);
 }
 
 // Each block turns a square of elements, so that both its reads and its writes are of neighbours.
@@ -163,13 +217,18 @@ PackedLines packed_rows(Queue queue, const Matrix<T>& matrix, Index batches) {
 template <typename T, typename Out>
 bool multiply_on_tensor_cores(Queue queue, Scalar<float> alpha, Matrix<T> a, Matrix<T> b, Scalar<float> beta,
                               Matrix<Out> c, Index batches) {
-  int is_hardware;
-  check(coclpyHasTensorCores(&is_hardware));
-  if (!(is_hardware || clblast::chosen("tensor")) || !(c.rows && c.columns && a.columns && batches)) return false;
+  int level;
+  check(coclpyGetTensorCores(&level));
+  if (!(level || clblast::chosen("tensor")) || !(c.rows && c.columns && a.columns && batches)) return false;
   const TensorProduct product{{packed_rows(queue, a, batches), packed_rows(queue, b.transposed(), batches)},
                               int(divide_up(a.columns, kPiece)), alpha, beta, any_matrix(c)};
-  const Index squares = divide_up(c.rows, kSquare) * divide_up(c.columns, kSquare) * batches;
-  launch(tensor_kernel<T>, unsigned(squares), kSquareThreads, queue.stream, product);
+  const auto tiles = [&](int height) { return unsigned(divide_up(c.rows, height) * divide_up(c.columns, SmallTile::kWidth) * batches); };
+  constexpr unsigned kEnoughTiles = 100;
+  const bool has_room = level == 80 || level == 90 || level == 100;
+  if (has_room && c.rows >= LargeTile::kHeight && tiles(LargeTile::kHeight) >= kEnoughTiles)
+    launch(tensor_kernel<T, LargeTile>, tiles(LargeTile::kHeight), LargeTile::kThreads, queue.stream, product);
+  else
+    launch(tensor_kernel<T, SmallTile>, tiles(SmallTile::kHeight), SmallTile::kThreads, queue.stream, product);
   return true;
 }
 

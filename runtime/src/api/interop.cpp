@@ -68,10 +68,10 @@ cudaError_t coclpyIsCpu(int* is) {
   return api([&] { output(is) = capabilities_of(this_thread().device).warps == WarpMode::Loops; });
 }
 
-cudaError_t coclpyHasTensorCores(int* has) {
+cudaError_t coclpyGetTensorCores(int* level) {
   return api([&] {
     const Capabilities& device = capabilities_of(this_thread().device);
-    output(has) = device.warps == WarpMode::Native && device.ptx_level >= 80;
+    output(level) = device.warps == WarpMode::Native && device.ptx_level >= 80 ? device.ptx_level : 0;
   });
 }
 

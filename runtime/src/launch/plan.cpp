@@ -189,7 +189,7 @@ std::string variant_options(const Variant& variant, const LaunchHistory& history
   if (variant.slabs) options += macro("SLABS", variant.slabs);
   if (variant.has_raw_addresses) options += " -DCOCLPY_RAW_ADDRESSES";
   if (variant.max_registers)
-    options += " -cl-nv-maxrregcount=" + std::to_string(variant.max_registers);
+    options += " -DCOCLPY_REGISTER_LIMIT -cl-nv-maxrregcount=" + std::to_string(variant.max_registers);
   if (variant.is_distinct) options += " -DCOCLPY_DISTINCT";
   for (size_t i = 0; i < history.values.size(); ++i)
     if (variant.constant_arguments >> i & 1)

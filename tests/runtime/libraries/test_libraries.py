@@ -184,6 +184,11 @@ def test_missing_cccl_says_how_to_install_it(monkeypatch):
     )
 
 
+def test_the_tensor_cores_products_are_exact(run_cuda):
+    source = PROGRAMS / "tensor_products.cu"
+    assert run_cuda(source, "-lcublas", env={"COCLPY_BLAS": "tensor"}).stdout == "0 wrong\n"
+
+
 def test_the_tiles_that_gpus_use_are_exact(run_cuda):
     source = PROGRAMS / "tiled_products.cu"
     settings = {"COCLPY_WARPS": "local", "COCLPY_BLAS": "builtin"}
