@@ -45,12 +45,12 @@ class BundleError(CoclpyError):
 
 def dump_bundle(bundle: Bundle) -> bytes:
     """Serialise `bundle`, as one line of ASCII, which survives being handled as PTX text."""
-    unwaiting = [number for number, kernel in enumerate(bundle.kernels) if not kernel.may_wait]
+    unwaiting = [(n, it.takes_addresses) for n, it in enumerate(bundle.kernels) if not it.may_wait]
     sections = [
         *(_section("Source", run, _text) for run in _runs_of(bundle.chunks)),
         _section("Variables", bundle.variables, _variable),
         _section("Kernels", bundle.kernels, _kernel),
-        _section("unwaiting", unwaiting, _numbers),
+        _section("unwaiting", unwaiting, lambda fields: _numbers(*fields)),
         _section("Probe", bundle.native_probe, _numbers),
         _section("Architecture", [bundle.architecture], _numbers),
     ]
@@ -195,8 +195,7 @@ class _Reader:
                 case "Kernels":
                     self._kernels += self._sequence(self._kernel)
                 case "unwaiting":
-                    for number in self._sequence(lambda: self._number(len(self._kernels))):
-                        self._kernels[number] = replace(self._kernels[number], may_wait=False)
+                    self._sequence(self._unwaiting_kernel)
                 case "Probe":
                     self._probe += self._chunk_list()
                 case "Architecture":
@@ -241,6 +240,10 @@ class _Reader:
             lambda: Relocation(self._number(size - 7), self._number(), self._signed())
         )
         return Variable(symbol, size, align, bytes.fromhex(digits), relocations, is_managed)
+
+    def _unwaiting_kernel(self) -> None:
+        kernels, number = self._kernels, self._number(len(self._kernels))
+        kernels[number] = replace(kernels[number], may_wait=False, takes_addresses=self._flag())
 
     def _kernel(self) -> Kernel:
         symbol, name, error = self._text(), self._text(), self._text()

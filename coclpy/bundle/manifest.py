@@ -79,9 +79,9 @@ class Kernel:
     error: str = ""
     max_registers: int = 0
     takes_addresses: bool = False
-    """Whether it turns a pointer into a number. This and the next are for the Python API alone."""
+    """Whether it turns a pointer into a number."""
     stores_addresses: bool = False
-    """Whether such a number may be left in memory."""
+    """Whether such a number may be left in memory. This is for the Python API alone."""
     may_wait: bool = True
     """Whether it may wait for something outside it, such as a flag that the host sets."""
 

@@ -15,7 +15,7 @@ applies them at once with `Function.replace_uses`.
     store              pointer, value                align; flags: volatile
     atomicrmw          pointer, value                detail: LLVM's operation
     cmpxchg            pointer, expected, new        yields the old value alone
-    fence                                            detail: block or device
+    fence                                            detail: block, device or system
     call               arguments                     detail: the callee's name
     call_indirect      function pointer, arguments
     asm                inputs                        detail: the text; constraints

@@ -58,7 +58,7 @@ __COCLPY_DEVICE void __threadfence_block() {
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP);
 }
 __COCLPY_DEVICE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-__COCLPY_DEVICE void __threadfence_system() { __threadfence(); }
+__COCLPY_DEVICE void __threadfence_system() { asm volatile("membar.sys;" : : : "memory"); }
 
 __COCLPY_DEVICE unsigned __activemask() { return __coclpy_active_mask(); }
 __COCLPY_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) {

@@ -91,8 +91,11 @@ class BundleReader {
     if (tag == "Kernels") return extend(bundle_.kernels, [&] { return kernel(); });
     if (tag == "Probe") return extend(bundle_.native_probe, [&] { return chunk_number(); });
     if (tag == "unwaiting")
-      return sequence([&] { return bundle_.kernels[number(bundle_.kernels.size())].may_wait = false; })
-          .size();
+      return sequence([&] {
+               Kernel& kernel = bundle_.kernels[number(bundle_.kernels.size())];
+               kernel.may_wait = false;
+               return kernel.takes_addresses = flag();
+             }).size();
     if (tag == "Architecture")
       return sequence([&] {
                return bundle_.architecture = std::max<int>(bundle_.architecture, number(10000));

@@ -25,6 +25,8 @@ KernelArguments::KernelArguments(const Launch& launch, Stream& stream, LaunchPla
       parameters_(launch.parameters) {
   resolve_addresses();
   choose_images(builds);
+  const LaunchHistory& history = builds.history(form_);
+  if (!history.has_begun || history.is_distinct) are_distinct = have_own_allocations();
   borrow_host_memory();
   passes_buffers_ = !kernel_.follows_pointers && reach.is_direct(addresses_);
   if (passes_buffers_) return;
@@ -83,7 +85,14 @@ void KernelArguments::borrow_host_memory() {
                                     kernel_.may_wait ? 0 : kMostMirrors);
   for (const Mirror* mirror : mirrors_) {
     loan_.leave_out(mirror->slab);
-    windows_.push_back({mirror->buffer.get(), mirror->slab.base, mirror->slab.size});
+    const Slab &slab = mirror->slab, &copy = *mirror->copy;
+    // Only a kernel that can tell one address from another pays for translating them.
+    if (kernel_.follows_pointers || kernel_.takes_addresses || copy.is_displaced()) {
+      windows_.push_back({copy.buffer_object(), slab.base, slab.size});
+      continue;
+    }
+    for (Address& address : addresses_)
+      if (address - slab.base < slab.size) address += copy.base - slab.base;
   }
 }
 
@@ -151,7 +160,7 @@ void KernelArguments::open_windows() {
     if (windows_.size() <= size) plan_.variant.slabs = size;
 }
 
-bool KernelArguments::are_distinct() const {
+bool KernelArguments::have_own_allocations() const {
   std::vector<const Allocation*> seen;
   for (Address address : addresses_) {
     if (!address || device_.reports.is_at(address)) continue;

@@ -12,7 +12,6 @@ class KernelArguments {
   // Finds every address, and adds to the plan's variant how they will be passed.
   KernelArguments(const Launch& launch, Stream& stream, LaunchPlan& plan, KernelBuilds& builds);
 
-  bool are_distinct() const;
   bool passes_pointers() const;
   // Whether they would be the same in any stream, as long as no memory comes or goes.
   bool can_be_kept() const;
@@ -26,12 +25,13 @@ class KernelArguments {
   }
 
   Reach reach;
-  bool is_reporting = false;
+  bool is_reporting = false, are_distinct = false;
 
  private:
   Address upload_parameters();
   Address address_for(const KernelArgument& argument);
   void resolve_addresses();
+  bool have_own_allocations() const;
   void choose_images(KernelBuilds& builds);
   void borrow_host_memory();
   void choose_pointer_passing();

@@ -62,10 +62,7 @@ class Attempt {
   // False if it must be tried again: after a build, or with less, if the driver turned it down.
   bool run(bool is_retry) {
     builds_.latest.kernel = nullptr;
-    const LaunchHistory& history = builds_.history(form_);
-    const bool may_be_distinct = !history.has_begun || history.is_distinct;
-    specialise(plan_.variant, device_, launch_, may_be_distinct && arguments_.are_distinct(),
-               is_retry);
+    specialise(plan_.variant, device_, launch_, arguments_.are_distinct, is_retry);
     const Build& wanted = build();
     if (wanted.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       finish_build(device_, wanted);

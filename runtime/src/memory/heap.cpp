@@ -73,6 +73,7 @@ bool Heap::place(Allocation& allocation) {
 
 void Heap::remove(const Allocation& allocation) {
   Slab& slab = *allocation.slab;
+  if (slab.space == Space::Managed) device_.mirrors.remove(slab);
   slab.give_back(allocation.address, block_size_of(allocation));
   if (slab.space == Space::Device) used_ -= block_size_for(allocation.size);
   if (!slab.is_empty()) return;
@@ -93,6 +94,18 @@ Slab* Heap::find(Address address) const {
   return nearby;
 }
 
+Slab* Heap::lend_slab(size_t size) {
+  if (reserved_bytes(Space::Device) + size > device_.capabilities.global_bytes / 4 * 3) return nullptr;
+  Slab* slab = keep(Slab::create(device_, Space::Device, size, true));
+  if (slab) slab->take(size);
+  return slab;
+}
+
+void Heap::take_back(Slab& slab) {
+  erase_if(slabs_, [&](const auto& each) { return each.get() == &slab; });
+  ++generation_;
+}
+
 size_t Heap::available_bytes() const {
   return device_.capabilities.global_bytes - std::min(used_, device_.capabilities.global_bytes);
 }
@@ -109,11 +122,10 @@ size_t Heap::reserved_bytes(Space space) const {
 
 Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive, Address place) {
   const Capabilities& limits = device_.capabilities;
+  if (space == Space::Device && reserved_bytes(space) + size > limits.global_bytes / 8 * 7)
+    device_.mirrors.evict_all();
   // Drivers commit memory late, and would fail in a kernel what CUDA fails here.
   const bool fits = reserved_bytes(space) + size <= capacity_of(limits, space);
-  if (space == Space::Device && device_.mirrors.device_bytes() &&
-      reserved_bytes(space) + size + device_.mirrors.device_bytes() > limits.global_bytes / 8 * 7)
-    device_.mirrors.evict_all();
   auto slab = fits || limits.is_simulator()
                   ? Slab::create(device_, space, size, is_exclusive, place)
                   : nullptr;

@@ -133,8 +133,10 @@ class Heap : Uncopyable {
   bool place(Allocation& allocation);
   void remove(const Allocation& allocation);
   Slab* find(Address address) const;
+  // A slab for a mirror, if there is much to spare. It is wanted back when memory runs short.
+  Slab* lend_slab(size_t size);
+  void take_back(Slab& slab);
   size_t available_bytes() const;
-  size_t reserved_bytes(Space space) const;
   void release_spare_slabs();
 
   const std::vector<std::unique_ptr<Slab>>& slabs() const { return slabs_; }
@@ -145,6 +147,7 @@ class Heap : Uncopyable {
   Slab* add_slab(Space space, size_t size, bool is_exclusive, Address place = 0);
   Slab* keep(std::unique_ptr<Slab> slab);
   Slab* grow(Space space, size_t block_size);
+  size_t reserved_bytes(Space space) const;
   bool wants_own_slab(const Allocation& allocation) const;
   // Keeps the latest that fit in `spare_bytes`, and tells whether any went.
   bool release_empty_slabs(Space space, size_t spare_bytes);

@@ -57,36 +57,30 @@ Mirror* Mirrors::at(Address address) {
 }
 
 bool Mirrors::open(Mirror& mirror) {
-  if (mirror.buffer) return true;
-  const Capabilities& limits = device_.capabilities;
+  if (mirror.copy) return true;
   const size_t size = mirror.slab.size;
-  const size_t taken = device_.heap.reserved_bytes(Space::Device) + device_bytes_;
-  if (is_refused_ || taken + size > limits.global_bytes / 4 * 3) return false;
+  Slab* copy = is_refused_ ? nullptr : device_.heap.lend_slab(size);
+  if (!copy) return false;
   cl::Status status;
-  if (!queue_) queue_ = device_.api.CreateCommandQueue(device_.context, limits.id, 0, &status);
-  const cl::Buffer created =
-      device_.api.CreateBuffer(device_.context, cl::kMemoryReadWrite, size, nullptr, &status);
-  if (!created) return false;
-  const std::shared_ptr<_cl_mem> buffer(created, device_.api.ReleaseMemObject);
+  if (!queue_) queue_ = device_.api.CreateCommandQueue(device_.context, device_.capabilities.id, 0, &status);
   // Drivers commit memory late, and another process may have taken it.
   const char zero = 0;
-  if (device_.api.EnqueueWriteBuffer(queue_, created, true, 0, 1, &zero, 0, nullptr, nullptr))
-    return false;
-  mirror.alias = watch_->add(mirror.slab.base, size);
-  is_refused_ = !mirror.alias;
-  if (is_refused_) return false;
-  mirror.buffer = buffer;
+  if (!device_.api.EnqueueWriteBuffer(queue_, copy->buffer(), true, 0, 1, &zero, 0, nullptr, nullptr)) {
+    mirror.alias = watch_->add(mirror.slab.base, size);
+    is_refused_ = !mirror.alias;
+  }
+  if (!mirror.alias) return device_.heap.take_back(*copy), false;
+  mirror.copy = copy;
   mirror.held.assign(divide_up(size, kChunkBytes), false);
-  device_bytes_ += size;
   return true;
 }
 
 void Mirrors::close(Mirror& mirror) {
-  if (!mirror.buffer) return;
-  watch_->remove(mirror.slab.base, mirror.slab.size, mirror.alias);
-  mirror.buffer.reset();
+  if (!mirror.copy) return;
+  watch_->remove(mirror.slab.base, mirror.slab.size, std::exchange(mirror.alias, nullptr));
+  finish_users();
+  device_.heap.take_back(*std::exchange(mirror.copy, nullptr));
   mirror.held.clear();
-  device_bytes_ -= mirror.slab.size;
 }
 
 cl::Status Mirrors::finish_users() {
@@ -110,7 +104,7 @@ cl::Status Mirrors::move(Mirror& mirror, size_t first_chunk, size_t end_chunk, b
     const size_t size = std::min((run_end - start) * kChunkBytes, mirror.slab.size) - offset;
     if (to_device) watch_->hide(mirror.slab.base + offset, size);
     cl::Status status = to_device ? cl::kSuccess : finish_users();
-    const cl::Buffer own = mirror.buffer.get(), pinned = mirror.slab.buffer_object();
+    const cl::Buffer own = mirror.copy->buffer_object(), pinned = mirror.slab.buffer_object();
     if (pinned)
       status |= api.EnqueueCopyBuffer(queue_, to_device ? pinned : own, to_device ? own : pinned,
                                       offset, offset, size, 0, nullptr, nullptr);
@@ -133,7 +127,7 @@ cl::Status Mirrors::move(Mirror& mirror, size_t first_chunk, size_t end_chunk, b
 void Mirrors::on_touch(Address address) {
   const Lock lock(mutex_);
   Mirror* mirror = at(address);
-  if (!mirror || !mirror->buffer) return;
+  if (!mirror || !mirror->copy) return;
   const size_t chunk = chunk_of(*mirror, address), offset = chunk * kChunkBytes;
   if (!mirror->held[chunk])
     return watch_->show(mirror->slab.base + offset, std::min(kChunkBytes, mirror->slab.size - offset));

@@ -1,6 +1,6 @@
 // Keeps large managed arrays in the device's own memory until the host touches them.
 //
-// A mirror is a buffer that stands for one slab, a chunk at a time. The host's pages of a chunk that
+// A mirror is device memory that stands for one slab, a chunk at a time. The host's pages of a chunk that
 // it holds are hidden, and a touch waits for the kernels that use mirrors. So none is used while
 // the device may be waiting for the host: kernels then work on the host's pages, in place.
 #pragma once
@@ -16,7 +16,7 @@ namespace COCLPY_INTERNAL coclpy {
 struct Mirror {
   Slab& slab;
   char* alias = nullptr;
-  std::shared_ptr<_cl_mem> buffer = {};
+  Slab* copy = nullptr;  // On the device.
   std::vector<bool> held = {};      // By chunk.
   bool is_used_in_place = false;    // Work that is still queued may use the host's pages.
   unsigned evictions = 0, rest = 0;  // It sits out `rest` more launches.
@@ -29,7 +29,6 @@ class Mirrors : Uncopyable {
 
   bool is_offered_for(const Allocation& allocation);
   bool is_empty() const { return mirrors_.empty(); }
-  size_t device_bytes() const { return device_bytes_; }
   void add(Slab& slab);
   void remove(const Slab& slab);
 
@@ -62,7 +61,6 @@ class Mirrors : Uncopyable {
   std::map<Address, Mirror> mirrors_;
   std::vector<cl::Queue> users_;
   cl::Queue queue_ = nullptr;
-  size_t device_bytes_ = 0;
   bool is_refused_ = false;
   std::optional<os::PageWatch> watch_;
 };

@@ -140,7 +140,6 @@ void Slab::acquire_zero_copy() {
 
 Slab::~Slab() {
   if (!storage || is_adopted_) return;
-  if (is_mirrored_) device.mirrors.remove(*this);
   if (backing == Backing::ZeroCopy) {
     release_mapped(device, buffer_, pointer_to(storage));
     return;

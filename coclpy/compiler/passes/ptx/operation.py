@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.nodes import Cell, Constant, Value, constant
-from coclpy.compiler.ir.types import F32, I1, I32, PTR, Float, Type, integer
+from coclpy.compiler.ir.types import F32, I1, I32, PTR, VOID, Float, Type, integer
 from coclpy.compiler.passes.ptx.kinds import KINDS, Kind, reinterpret
 from coclpy.compiler.passes.ptx.registers import Registers
 from coclpy.compiler.passes.ptx.special import CLOCKS, SPECIAL_REGISTERS
@@ -134,6 +134,11 @@ class Operation:
 
     def predicate(self, place: int | Operand) -> Term:
         return self.term(place, KINDS["pred"])
+
+    def fence(self) -> None:
+        """Orders memory in the scope that the instruction names."""
+        scope = "block" if self.has("cta") else "system" if self.has("sys") else "device"
+        self.builder.emit("fence", VOID, detail=scope)
 
     def number(self, place: int) -> int:
         known = self.word(place).known

@@ -37,7 +37,7 @@ def _is_shared(op: Operation) -> bool:
 
 def _fence_if(op: Operation, *orders: str) -> None:
     if op.has(*orders):
-        op.builder.emit("fence", VOID, detail="block" if op.has("cta") else "device")
+        op.fence()
 
 
 def _layout(op: Operation) -> tuple[int, Type, frozenset[str]]:

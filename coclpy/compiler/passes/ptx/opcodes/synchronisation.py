@@ -42,10 +42,6 @@ def _reducing_barrier(op: Operation) -> None:
     op.write(0, count if reduction == "popc" else count.compare(relation, 0))
 
 
-def _fence(op: Operation) -> None:
-    op.builder.emit("fence", VOID, detail="block" if op.has("cta") else "device")
-
-
 def _exit(op: Operation) -> None:
     op.builder.emit("ret", VOID)
     op.builder.block = op.builder.new_block()
@@ -123,8 +119,10 @@ ROWS = (
         )
         for name in ("bar", "barrier")
     ),
-    Opcode("membar", "", "cta gl sys", (0,), _fence, is_pure=False),
-    Opcode("fence", "", f"sc acq_rel acquire release {SCOPES}", (0,), _fence, is_pure=False),
+    Opcode("membar", "", "cta gl sys", (0,), Operation.fence, is_pure=False),
+    Opcode(
+        "fence", "", f"sc acq_rel acquire release {SCOPES}", (0,), Operation.fence, is_pure=False
+    ),
     Opcode("mbarrier.init", "b64", SHARED, (2,), _initialise, is_pure=False),
     Opcode("mbarrier.inval", "b64", SHARED, (1,), ignore),
     *(
