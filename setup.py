@@ -11,7 +11,7 @@ from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
-DATA_FOLDERS = ("runtime", "templates", "tests/conformance")
+DATA_FOLDERS = ("runtime", "templates", "tests/conformance", "benchmarks/kernels")
 HAS_COMPILER = shutil.which("g++") is not None
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from coclpy.support.errors import CoclpyError
 from coclpy.support.files import scratch_dir
-from coclpy.support.resources import CONFORMANCE_DIR
+from coclpy.support.resources import BENCHMARK_DIR, CONFORMANCE_DIR
 
 _FLAGS = ("-std=c++17", "-arch=sm_90", "--extended-lambda", "--expt-relaxed-constexpr")
 _FLAGS_MARK = "// flags:"
@@ -66,6 +66,16 @@ class Case:
             except CaseError as error:
                 return str(error)
         return None
+
+
+def benchmark(name: str, env: Mapping[str, str], timeout: float) -> float | str:
+    """The milliseconds that one of the benchmarks takes at its small size, or what went wrong."""
+    with scratch_dir() as scratch:
+        try:
+            Case(BENCHMARK_DIR / f"{name}.cu").build(scratch / name)
+            return float(_call("run", [str(scratch / name), "small"], env, timeout).split()[-1])
+        except CaseError as error:
+            return str(error)
 
 
 def find_cases(names: Iterable[str] = ()) -> list[Case]:

@@ -26,6 +26,10 @@ def path_verdicts(index: int, device: Capabilities) -> dict[str, str]:
         "managed memory without copies": ""
         if _shares_memory(device)
         else "the driver has no memory that host and device use at once",
+        "managed arrays in the device's memory": ""
+        if passed & 16 or device.memory is MemoryModel.USM or device.shares_host_memory
+        else _against_mirrors(device),
+        "texture units": "" if passed & 8 else "only NVIDIA's filter as CUDA does",
         "allocations past the driver's limit": ""
         if device.takes_any_size or device.is_cpu or device.ptx_level
         else "the driver has no way to ask for them",
@@ -39,6 +43,12 @@ def _against_warps(device: Capabilities) -> str:
     if not device.has_vendor_extensions:
         return "the driver has no sub-groups that hold 32 threads"
     return "they failed their trial" if device.warps is WarpMode.NATIVE else "a setting forbids"
+
+
+def _against_mirrors(device: Capabilities) -> str:
+    if device.memory is MemoryModel.COARSE_SVM:
+        return "this process may not use userfaultfd, or a setting forbids"
+    return "the driver keeps them in the host's"
 
 
 def _shares_memory(device: Capabilities) -> bool:

@@ -17,13 +17,14 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 import coclpy
-from coclpy.cli.conformance import Case, find_cases
+from coclpy.cli.conformance import Case, benchmark, find_cases
 from coclpy.cli.paths import path_verdicts
 from coclpy.native.devices import Capabilities, choose_device, list_devices
 from coclpy.nvcc import libraries
 from coclpy.support.files import check_output, write_output
 
 _REPORT_FORMAT = 1
+_BENCHMARKS = ("triad", "reduce", "scan", "softmax", "sgemm", "launch_latency")
 _OUTCOMES = ("passed", "failed", "skipped")
 _SETTINGS = ("COCLPY_", "OCL_", "POCL_", "RUSTICL_")
 # The headers that only an extra brings, and the name of that extra.
@@ -51,6 +52,7 @@ def main(arguments: list[str]) -> int:
     env = {"COCLPY_DEVICE": str(index), "CUDA_VISIBLE_DEVICES": "0"}
     paths = path_verdicts(index, device.capabilities)
     results: list[_Result] = []
+    times: dict[str, float | str] = {}
     try:
         with tqdm(cases, unit="case", leave=False, disable=None) as progress:
             for case in progress:
@@ -60,9 +62,13 @@ def main(arguments: list[str]) -> int:
                 if progress.disable or results[-1].outcome != "passed":
                     progress.write(f"[{len(results)}/{len(cases)}] {_describe(results[-1])}")
                     sys.stdout.flush()
+        for name in _BENCHMARKS if chosen.benchmarks or not chosen.cases else ():
+            times[name] = taken = benchmark(name, env, chosen.timeout)
+            print(f"{name}: {taken}{' ms' * isinstance(taken, float)}", flush=True)
     finally:
         # An interrupted run still leaves what it found.
-        report = _report(device.capabilities, results, len(cases)) | {"paths": paths}
+        report = _report(device.capabilities, results, len(cases))
+        report |= {"paths": paths, "benchmarks": times}
         write_output(chosen.report, (json.dumps(report, indent=2) + "\n").encode())
     print(f"\n{_table(results)}\n\nThe report is in {chosen.report}")
     outcomes = {result.outcome for result in results}
@@ -90,6 +96,9 @@ def _parser() -> argparse.ArgumentParser:
         default=300,
         metavar="SECONDS",
         help="how long one program may run (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--benchmarks", action="store_true", help="time six kernels, as a run of every case does"
     )
     parser.add_argument("--list", action="store_true", help="name the cases and stop")
     return parser

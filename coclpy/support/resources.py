@@ -8,4 +8,5 @@ _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 RUNTIME_DIR = _ROOT / "runtime"
 INCLUDE_DIR = RUNTIME_DIR / "include"
 TEMPLATE_DIR = _ROOT / "templates"
+BENCHMARK_DIR = _ROOT / "benchmarks" / "kernels"
 CONFORMANCE_DIR = _ROOT / "tests" / "conformance"

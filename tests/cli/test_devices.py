@@ -50,6 +50,7 @@ def test_selftest_outlives_crashes_and_hangs(tmp_path, monkeypatch, capsys):
         (tmp_path / f"{name}.cu").write_text(f"int main() {{ {body} }}")
         (tmp_path / f"{name}.out").write_text("yes\n")
     monkeypatch.setattr(conformance, "CONFORMANCE_DIR", tmp_path)
+    monkeypatch.setattr(selftest, "_BENCHMARKS", ["launch_latency"])
     path = tmp_path / "report.json"
 
     assert selftest.main(["--report", str(path), "--timeout", "1"]) == 1
@@ -63,3 +64,4 @@ def test_selftest_outlives_crashes_and_hangs(tmp_path, monkeypatch, capsys):
 
     shutil.rmtree(tmp_path / "bad")
     assert selftest.main(["--report", str(path)]) == 0
+    assert json.loads(path.read_text())["benchmarks"]["launch_latency"] > 0

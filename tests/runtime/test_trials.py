@@ -3,7 +3,10 @@
 import json
 from pathlib import Path
 
+import pytest
+
 CONFORMANCE = Path(__file__).parents[1] / "conformance"
+INTEL = Path(__file__).parents[2] / "build" / "drivers" / "intel"
 
 FMA = """
 #include <cmath>
@@ -50,6 +53,24 @@ def test_warps_fall_back_to_local_memory(run_cuda):
     finished = run_cuda(CONFORMANCE / "warp" / "votes.cu", env=settings)
     assert finished.stdout == (CONFORMANCE / "warp" / "votes.out").read_text()
     assert "no native warps" in finished.stderr
+
+
+@pytest.mark.skipif(not INTEL.exists(), reason="needs tests/matrix/install_drivers.sh")
+def test_products_stay_right_where_the_matrix_instructions_fail_their_trial(run_cuda, tmp_path):
+    case = CONFORMANCE / "math" / "wmma.cu"
+    settings = {
+        "OCL_ICD_VENDORS": str(INTEL / "etc/OpenCL/vendors"),
+        "LD_PRELOAD": str(INTEL / "lib/libstdc++.so.6"),
+        "COCLPY_DEVICE": "Intel(R) OpenCL",
+        "COCLPY_WARPS": "wide",
+        "COCLPY_DUMP_CL": str(tmp_path),
+        "COCLPY_CACHE": "0",
+    }
+    finished = run_cuda(case, env=settings)
+    assert finished.stdout == case.with_suffix(".out").read_text()
+    assert "no native warps" not in finished.stderr
+    tried = [file.name for file in tmp_path.iterdir() if "not RDNA 3" in file.read_text()]
+    assert [name.partition("-")[0] for name in tried] == ["probe"]
 
 
 def test_devices_says_which_paths_are_used(coclpy_command):

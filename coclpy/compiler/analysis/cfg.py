@@ -59,6 +59,7 @@ class FlowGraph:
     """A snapshot of a function's control flow. Loops are the natural ones."""
 
     def __init__(self, function: Function) -> None:
+        self.function = function
         self.order = reverse_postorder(function.blocks[0])
         self.position = {block: index for index, block in enumerate(self.order)}
         self.predecessors: dict[Block, list[Block]] = {block: [] for block in self.order}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from coclpy.compiler.analysis.cfg import FlowGraph, Loop
 from coclpy.compiler.analysis.effects import accessed_type
 from coclpy.compiler.analysis.positions import WARP, Positions
 from coclpy.compiler.analysis.sums import Sum, Sums
+from coclpy.compiler.analysis.uniformity import is_barrier
 from coclpy.compiler.ir.nodes import Block, Instruction, Value
 from coclpy.compiler.ir.types import Pointer
 
@@ -48,6 +49,11 @@ class Access:
         roots = (each for each in self.rest.terms if isinstance(each.type, Pointer))
         return next((each for each in roots if not isinstance(each, Instruction)), None)
 
+    def given(self, term: Value, value: int) -> Access:
+        """The same access where `term` is known."""
+        known = self.rest.plus(Sum({term: 1}, -value), -self.rest.terms.get(term, 0))
+        return replace(self, rest=known, bounds=[])
+
 
 class Clashes:
     def __init__(self, graph: FlowGraph) -> None:
@@ -75,6 +81,9 @@ class Clashes:
 
     def is_possible(self, first: Access, second: Access, repeated: Loop | None) -> bool:
         """False only with a proof. `repeated` is the outermost loop that turns between the two."""
+        if toggle := self._flipped_between(first, second, repeated):
+            cases = ((first.given(toggle, bit), second.given(toggle, 1 - bit)) for bit in (0, 1))
+            return any(self.is_possible(*case, repeated) for case in cases)
         gap, users = second.rest.plus(first.rest, -1), (first.block, second.block)
         unrelated = [
             term
@@ -94,6 +103,44 @@ class Clashes:
             for modulus, remainders in self._remainders(first.lanes, second.lanes, step, widths)
             for each in overlaps
         ) and (bool(unrelated) or not self._is_kept_apart(first, second, gap))
+
+    def _flipped_between(
+        self, first: Access, second: Access, repeated: Loop | None
+    ) -> Value | None:
+        """The side of a double buffer, if `second` comes exactly one turn after `first`.
+
+        It does where a barrier in every turn lies after it and before `first`, since no two
+        accesses with a barrier between them are compared.
+        """
+        terms = (*first.rest.terms, *second.rest.terms)
+        toggle = next(
+            (it for it in terms if repeated and self._sums.toggles.get(it) is repeated), None
+        )
+        if (
+            not toggle
+            or not repeated
+            or not repeated.blocks.issuperset((first.block, second.block))
+        ):
+            return None
+        graph = self._sums.graph
+
+        def precedes(early: Instruction, home: Block, late: Instruction, block: Block) -> bool:
+            if home is block:
+                return block.instructions.index(early) < block.instructions.index(late)
+            return graph.dominates(home, block)
+
+        (latch,) = graph.latches(repeated.header)
+        is_parted = any(
+            graph.innermost.get(block) is repeated
+            and graph.dominates(block, latch)
+            and precedes(each, block, first.instruction, first.block)
+            and not precedes(each, block, second.instruction, second.block)
+            and graph.position[second.block] <= graph.position[block]
+            for block in repeated.blocks
+            for each in block.instructions
+            if is_barrier(each)
+        )
+        return toggle if is_parted else None
 
     def _is_kept_apart(self, first: Access, second: Access, gap: Sum) -> bool:
         """As `t < n` keeps `a[t]` apart from every `a[t + n]`."""

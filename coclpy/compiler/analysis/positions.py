@@ -1,7 +1,7 @@
 """Values that follow from a thread's place in its block, worked out for every lane.
 
 The block's shape is unknown until launch, so this covers each way to lay out a small, a middling
-and a large block in powers of two, along the axes that the kernel reads.
+and a large block in powers of two, along the axes that the kernel reads and within its bounds.
 """
 
 from __future__ import annotations
@@ -65,6 +65,8 @@ class Positions:
                 if depth < _DEEPEST:
                     self._depths[each] = depth
         self._axes = [0, *(at for at in (1, 2) if read & {THREAD_INDEX[at], BLOCK_SIZE[at]})]
+        largest = max(1 << (graph.function.max_threads - 1).bit_length(), WARP)
+        self._counts = {min(count, largest) for count in _THREAD_COUNTS_BY_AXES[len(self._axes)]}
 
     def __contains__(self, value: Value) -> bool:
         return value in self._depths
@@ -80,7 +82,7 @@ class Positions:
         return [
             (rank, (x, y, z))
             for x, y, z in product(*sizes)
-            if x * y * z in _THREAD_COUNTS_BY_AXES[len(self._axes)]
+            if x * y * z in self._counts
             for rank in range(x * y * z)
         ]
 

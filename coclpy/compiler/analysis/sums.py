@@ -33,11 +33,13 @@ class Sums:
     """Needs normalised loops. A loop's counter is its start plus a term for the distance gone.
 
     `block_widths` holds, for terms that are multiples of blockDim.x, how many of those at least.
+    `toggles` holds the terms that are 0 and 1 in turn, each with its loop.
     """
 
     def __init__(self, graph: FlowGraph) -> None:
         self.graph = graph
         self.block_widths: dict[Value, int] = {}
+        self.toggles: dict[Value, Loop] = {}
         self._homes: dict[Value, Block] = {
             each: block for block in graph.order for each in block.instructions
         }
@@ -45,6 +47,8 @@ class Sums:
         self._sums: dict[Value, Sum] = {}
         for block in graph.order:
             for each in block.instructions:
+                if loop := self._loop_that_toggles(each):
+                    self.toggles[each] = loop
                 found = self._counter(each, block) if each.op == "phi" else self._split(each)
                 if found and len(found.terms) <= _MOST_TERMS:
                     self._sums[each] = found
@@ -89,6 +93,30 @@ class Sums:
         loops = (self.graph.innermost[home] for home in homes if home in self.graph.innermost)
         return effect_of(each) is not Effect.PURE or any(block not in at.blocks for at in loops)
 
+    def _loop_that_toggles(self, each: Instruction) -> Loop | None:
+        """For `side ^= 1` and `side = 1 - side` from 0 or 1, and for `turn & 1`."""
+        is_parity = each.op == "and" and _is_one(each.operands[1])
+        phi = each.operands[0] if is_parity else each
+        loop = self.graph.loops.get(self._homes[phi]) if phi in self._homes else None
+        if not loop or not isinstance(phi, Instruction) or phi.op != "phi" or phi in self._varying:
+            return None
+        (latch,) = self.graph.latches(loop.header)
+        step = incoming(phi, latch)
+        if not isinstance(step, Instruction) or len(step.operands) != 2:
+            return None
+        left, right = step.operands
+        if is_parity:
+            return loop if step.op == "add" and left is phi and _is_one(right) else None
+        flips = (step.op == "xor" and left is phi and _is_one(right)) or (
+            step.op == "sub" and right is phi and _is_one(left)
+        )
+        starts = (value for value in phi.operands if value is not step)
+        return (
+            loop
+            if flips and all(isinstance(it, Constant) and it.bits < 2 for it in starts)
+            else None
+        )
+
     def _split(self, each: Instruction) -> Sum | None:
         if each.op in ("sext", "zext", "trunc") and {each.type, each.operands[0].type} == {
             I32,
@@ -100,6 +128,8 @@ class Sums:
         left, right = map(self.of, each.operands)
         if each.op in ("add", "ptradd") or "disjoint" in each.flags:
             return left.plus(right, each.size if each.op == "ptradd" else 1)
+        if each.op == "xor" and each.operands[0] in self.toggles and _is_one(each.operands[1]):
+            return right.plus(left, -1)
         if each.op == "sub":
             return left.plus(right, -1)
         if each.op in ("mul", "shl") and not right.terms:
@@ -127,6 +157,10 @@ class Sums:
         self.block_widths[distance] = _widths_in(stride)
         unit = (1 if stride.terms else stride.constant) * (step.size or 1)
         return self.of(start).plus(Sum({distance: unit}))
+
+
+def _is_one(value: Value) -> bool:
+    return isinstance(value, Constant) and value.bits == 1
 
 
 def _widths_in(value: Sum) -> int:

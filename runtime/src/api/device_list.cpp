@@ -61,12 +61,14 @@ extern "C" cudaError_t coclpyChooseDevices(const char** json, const char* wanted
   });
 }
 
-// Bit 0 is set for native warps, bit 1 for the driver's own fma, and bit 2 for RDNA 3's products.
+// The bits are for native warps, the driver's own fma, RDNA 3's products, images and mirrors.
 extern "C" cudaError_t coclpyRunTrials(int* verdicts, int index, const char* warp_probe) {
   return explained([&] {
     const Capabilities capabilities = ranked_devices(false).at(index);
     Device device(capabilities, -1);
     *verdicts = has_native_warps(device, [&] { return warp_probe; });
     *verdicts |= has_exact_fma(device) << 1 | device.has_wave_products.value_or(false) << 2;
+    *verdicts |= has_texture_units(device) << 3;
+    *verdicts |= device.mirrors.is_offered_for({0, SIZE_MAX, MemoryKind::Managed, &device}) << 4;
   });
 }

@@ -125,8 +125,9 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
     if (!*device.has_native_warps && !setting("COCLPY_WARPS").empty())
       notice("%s has no native warps, so the local form is used", capabilities.name.c_str());
   }
-  if (*device.has_native_warps && capabilities.dialect == Dialect::Amdgcn &&
-      !device.has_wave_products) {
+  // Wide sub-groups stand in for AMD's waves in tests, and must fail this trial.
+  const bool has_waves = capabilities.dialect == Dialect::Amdgcn || capabilities.sub_group_size;
+  if (*device.has_native_warps && has_waves && !device.has_wave_products) {
     // The trial in a bundle of release 0.1.0 has no products.
     const std::string text = probe();
     device.has_wave_products = contains(text, "COCLPY_WAVE_PRODUCTS") &&
