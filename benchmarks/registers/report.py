@@ -67,9 +67,8 @@ def on_radeon(source: str) -> str:
 
 def main() -> None:
     plain = (HERE / "native.cl").read_text()
-    print(
-        "| Kernel | Arc A, coclpy | Plain OpenCL | RX 6000, coclpy | Plain OpenCL |\n|---|---|---|---|---|"
-    )
+    print("| Kernel | Arc A, coclpy | Plain OpenCL | RX 6000, coclpy | Plain OpenCL |")
+    print("|---|---|---|---|---|")
     for program in KERNELS:
         sources = translated(program), f"#define KERNEL_{program}\n{plain}"
         cells = [target(source) for target in (on_arc, on_radeon) for source in sources]

@@ -16,6 +16,7 @@ from coclpy.nvcc.command_line import parse_command_line
 from coclpy.nvcc.link import link_program, relocatable_modules
 from coclpy.nvcc.objects import compile_objects, preprocess
 from coclpy.nvcc.request import Goal, Input, Language, Request
+from coclpy.nvcc.sides import with_named_statics
 from coclpy.nvcc.translation import translate, with_architecture
 from coclpy.support.cache import Entry
 from coclpy.support.errors import CoclpyError
@@ -120,7 +121,8 @@ def _compile_module(source: Input, request: Request) -> Entry:
     if source.language is not Language.CUDA:
         raise CoclpyError(f"{source.path} has no device code; if it is CUDA, add -x cu")
     device = clang.compile_device(Path(source.path), request.options)
-    module = with_architecture(device.data.decode(errors="replace"), request.options.architecture)
+    module = with_named_statics(device.data.decode(errors="replace"))
+    module = with_architecture(module, request.options.architecture)
     bundle = translate([module], request.dump_dir)
     return bundle._replace(inputs=device.inputs)
 

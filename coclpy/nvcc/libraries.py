@@ -66,6 +66,12 @@ def include_dirs() -> list[Path]:
     return [folder for package in (_CCCL, _EIGEN) if (folder := _installed(package))]
 
 
+def cccl_folders() -> list[Path]:
+    """Its `cub`, `thrust` and their kin, if it is installed."""
+    home = _installed(_CCCL)
+    return [home / name for name in _CCCL_FOLDERS] if home else []
+
+
 def explain_missing_header(messages: str) -> str | None:
     """Why a compiler's messages name a library's header as missing, if they do."""
     if not (missing := _MISSING_HEADER.search(messages)):

@@ -13,7 +13,7 @@ from pathlib import Path
 from coclpy.compiler.frontend.options import FULL_DEBUG_INFO
 from coclpy.compiler.frontend.sources import Source
 from coclpy.compiler.frontend.toolchain import is_system_header
-from coclpy.compiler.llvm.outline import Outline
+from coclpy.compiler.llvm.outline import Outline, VariableOutline
 from coclpy.nvcc.closures import match_kernels
 from coclpy.nvcc.elf import ElfObject
 from coclpy.support.cache import Entry
@@ -24,6 +24,7 @@ CompileSide = Callable[[Sequence[str]], str]
 _MANGLED = re.compile(rb"(?<=\0)_Z[\w$.]+(?=\0)")
 # With -rdc, a source's private symbols end in its identity.
 _IDENTITY = re.compile(r"__(?:static|intern)__[0-9a-f]+$")
+_FILE_STATIC = re.compile(r"@_ZL(\d+)(\w+)")
 _HAS_LAMBDA = re.compile(r"Ul.*E\d*_")
 _ASKS_FOR_SIDE = re.compile(
     rb"CUDA_ARCH|PTX_ARCH|__NVPTX__|NV_IF_|NV_DISPATCH_|_COMPILE_PHASE|_(HOST|DEVICE)_CODE"
@@ -44,7 +45,7 @@ def agreed_module(
         if not all(f"@{_IDENTITY.sub('', name)}" in outline.variables for name in statics):
             outline = Outline(device_side(["-fkeep-persistent-storage-variables"]))
         for name in statics:
-            _show_to_host(outline, name)
+            _show_to_host(outline, name, f"@{_IDENTITY.sub('', name)}")
     is_renamed = _join_renamed_statics(outline)
     if statics or is_renamed:
         module = str(outline)
@@ -55,9 +56,33 @@ def agreed_module(
     return module
 
 
-def _show_to_host(outline: Outline, name: str) -> None:
-    """Only the host's pass saw a use of this static variable, so the device's thinks it fixed."""
-    if variable := outline.variables.pop(f"@{_IDENTITY.sub('', name)}", None):
+def with_named_statics(module: str) -> str:
+    """A module that has no host side, where `cuModuleGetGlobal` finds a static by its plain name.
+
+    A constant that has an initialiser is left alone, since it may be a `const` table.
+    """
+    if "\n@_ZL" not in module:
+        return module
+    outline = Outline(module)
+    for symbol, variable in list(outline.variables.items()):
+        found = _FILE_STATIC.fullmatch(symbol)
+        is_free = found and f"@{found[2]}" not in outline.variables.keys() | outline.functions
+        if found and is_free and len(found[2]) == int(found[1]) and _may_be_written(variable):
+            _show_to_host(outline, found[2], symbol)
+    return str(outline)
+
+
+def _may_be_written(variable: VariableOutline) -> bool:
+    if variable.linkage != "internal":
+        return False  # It was asked for by a name expression, which gave its symbol.
+    is_blank = re.search(r" (zeroinitializer|0|0\.0+e\+00|null),", variable.definition)
+    is_mutable = variable.definition.startswith("global")
+    return "addrspace(3)" not in variable.words and (is_mutable or bool(is_blank))
+
+
+def _show_to_host(outline: Outline, name: str, symbol: str) -> None:
+    """The device's pass saw no use of this static variable by the host, and thinks it fixed."""
+    if variable := outline.variables.pop(symbol, None):
         old, variable.symbol = variable.symbol, f"@{name}"
         variable.open_to_host()
         outline.variables[variable.symbol] = variable

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -31,8 +32,9 @@ def toolkit_dir() -> Path:
         raise CoclpyError("cannot write to the cache folder; set COCLPY_CACHE_DIR to another")
     for name in ("bin", "lib64", "nvvm/libdevice", _TARGET):
         (root / name).mkdir(parents=True, exist_ok=True)
+    _gather_headers(root / "headers")
     for folder in (root, root / _TARGET, root / "nvvm"):
-        _link(folder / "include", INCLUDE_DIR)
+        _link(folder / "include", root / "headers")
     for folder in (root / _TARGET / "lib", root / "lib64" / "stubs", root / "nvvm" / "lib64"):
         _link(folder, root / "lib64")
     launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m coclpy build "$@"\n'
@@ -70,6 +72,19 @@ def describe_toolkit(root: Path, host_compiler: str) -> str:
         f'{host_compiler} -o "a.out" "a.o" {search} {names}',
     ]
     return "".join(f"#$ {line}\n" for line in lines)
+
+
+def _gather_headers(folder: Path) -> None:
+    """Ours and CCCL's, which build systems expect side by side."""
+    folder.mkdir(exist_ok=True)
+    wanted = {each.name: each for each in (*libraries.cccl_folders(), *INCLUDE_DIR.iterdir())}
+    present = set(os.listdir(folder))
+    for name in (name for name in present - wanted.keys() if not name.startswith(".")):
+        (folder / name).unlink(missing_ok=True)
+    for name, target in wanted.items():
+        if name not in present or (folder / name).readlink() != target:
+            with replacing(folder / name) as link:
+                link.symlink_to(target)
 
 
 def _provide_library(root: Path, name: str, runtime: list[Path]) -> None:

@@ -52,6 +52,7 @@ def _compile(
     source: Source, headers: list[Source], options: list[str], expressions: list[str]
 ) -> cache.Entry:
     from coclpy.compiler.frontend.instantiate import compile_expressions
+    from coclpy.nvcc.sides import with_named_statics
     from coclpy.nvcc.translation import translate, with_architecture
     from coclpy.rtc.linking import as_relocatable
 
@@ -67,8 +68,10 @@ def _compile(
     for expression, symbol in zip(expressions, symbols, strict=True):
         if not symbol:
             raise CompileError(f"error: {expression} names no kernel or device variable")
-    noted = with_architecture(module, settings.architecture)
     is_final = not settings.relocatable and not any(map(_LINKS_LATER.fullmatch, options))
+    noted = with_architecture(
+        with_named_statics(module) if is_final else module, settings.architecture
+    )
     made = translate([noted]) if is_final else cache.Entry(as_relocatable(noted))
     return cache.Entry(b"\0".join([made.data, *map(str.encode, symbols)]), made.messages, inputs)
 

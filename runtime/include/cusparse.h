@@ -1,6 +1,7 @@
 /* cuSPARSE. Link with -lcusparse. */
 #pragma once
 #define CUSPARSE_H_
+#define CUSPARSEAPI
 
 #include <stdio.h>
 

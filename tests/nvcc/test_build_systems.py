@@ -33,6 +33,11 @@ def test_version_files(toolkit):
     assert json.loads((toolkit / "version.json").read_text())["cuda"]["version"] == version
 
 
+def test_the_toolkit_has_our_headers_beside_cccls(toolkit):
+    names = ("cuda_runtime.h", "thrust/sort.h", "nv/target", "cuda/std/tuple")
+    assert all((toolkit / "include" / name).is_file() for name in names)
+
+
 def test_a_damaged_library_is_restored(toolkit, coclpy_command):
     archive = toolkit / "libcoclpy-toolkit-curand.a"
     assert str(archive) in (toolkit / "lib64" / "libcurand.so").read_text()

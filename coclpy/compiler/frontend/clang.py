@@ -146,14 +146,19 @@ def _language_flags(options: CompileOptions) -> list[str]:
     return [*flags, *options.clang_flags]
 
 
+def _is_the_toolkits(folder: str | Path) -> bool:
+    """Makefiles name the toolkit's links to our headers, which are searched already."""
+    return Path(folder, "coclpy").resolve() == (INCLUDE_DIR / "coclpy").resolve()
+
+
 def _user_flags(options: CompileOptions) -> list[str]:
     return [
         f"-D__COCLPY_FUSES_HALF={options.contract:d}",
         f"-D__COCLPY_FUSES_BFLOAT16={options.contract and options.architecture >= 90:d}",
         *(["-fgpu-flush-denormals-to-zero"] if options.flush_subnormals else []),
         *(macro for macro in options.macros if not _CONFIGURES_PRELUDE.match(macro)),
-        *(f"-I{folder}" for folder in options.include_dirs),
-        *(f"-isystem{folder}" for folder in options.system_include_dirs),
+        *(f"-I{folder}" for folder in options.include_dirs if not _is_the_toolkits(folder)),
+        *(f"-isystem{it}" for it in options.system_include_dirs if not _is_the_toolkits(it)),
         *(_ALL_FOR_THE_DEVICE if options.freestanding else ()),
         *(word for name in options.forced_includes for word in ("-include", name)),
     ]

@@ -54,9 +54,7 @@ __COCLPY_DEVICE int __syncthreads_and(int predicate) { return !__syncthreads_cou
 __COCLPY_DEVICE int __syncthreads_or(int predicate) { return !!__syncthreads_count(predicate); }
 __COCLPY_DEVICE void __syncwarp(unsigned mask = ~0u) { __coclpy_sync_warp(mask); }
 
-__COCLPY_DEVICE void __threadfence_block() {
-  __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP);
-}
+__COCLPY_DEVICE void __threadfence_block() { asm volatile("membar.cta;" : : : "memory"); }
 __COCLPY_DEVICE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 __COCLPY_DEVICE void __threadfence_system() { asm volatile("membar.sys;" : : : "memory"); }
 

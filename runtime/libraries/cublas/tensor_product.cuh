@@ -115,7 +115,7 @@ inline __device__ void store_through(float* strip, const TensorProduct& p, const
 template <typename T, typename Tile>
 __global__ void __launch_bounds__(Tile::kThreads) tensor_kernel(TensorProduct p) {
   constexpr int kPieces = Tile::kPieces, kStages = Tile::kStages, kLines = Tile::kHeight + Tile::kWidth;
-  constexpr int kLinesPerRound = Tile::kThreads / kPieces, kRounds = kLines / kLinesPerRound;
+  constexpr int kLinesPerRound = Tile::kThreads / kPieces;
   __shared__ uint4 stages[kStages][kLines * kPieces];  // The first factor's lines, and then the second's.
   const unsigned down = divide_up(p.factors[0].count, Tile::kHeight), across = divide_up(p.factors[1].count, Tile::kWidth);
   const int corner[] = {int(blockIdx.x % down * Tile::kHeight), int(blockIdx.x / down % across * Tile::kWidth)};
@@ -124,20 +124,27 @@ __global__ void __launch_bounds__(Tile::kThreads) tensor_kernel(TensorProduct p)
   const int own_line = threadIdx.x / kPieces, own_piece = threadIdx.x % kPieces;
   const int pieces_deep = p.alpha.get() == 0 ? 0 : p.pieces_deep;
 
-  // Lines past the last repeat it, and their sums are dropped.
-  const uint4* sources[kRounds];
+  // What lies past the last line or the last piece is not read, and counts as zeros.
+  const uint4* next[2];
 #pragma unroll
-  for (int round = 0; round < kRounds; ++round) {
-    const int factor = round * kLinesPerRound >= Tile::kHeight, line = round * kLinesPerRound - factor * Tile::kHeight + own_line;
+  for (int factor = 0; factor < 2; ++factor) {
     const PackedLines& lines = p.factors[factor];
-    sources[round] = lines.pieces + batch * lines.batch_step + own_piece + min(corner[factor] + line, lines.count - 1) * lines.line_step;
+    next[factor] = lines.pieces + batch * lines.batch_step + (corner[factor] + own_line) * lines.line_step + own_piece;
   }
   const auto fetch = [&](int first, int stage) {
-    const bool is_inside = first + own_piece < pieces_deep;
+    uint4* target = &stages[stage][Tile::at(own_line, own_piece)];
 #pragma unroll
-    for (int round = 0; round < kRounds; ++round)
-      __pipeline_memcpy_async(&stages[stage][Tile::at(own_line, own_piece) + round * Tile::kThreads],
-                              sources[round] + (is_inside ? first : -own_piece), sizeof(uint4), is_inside ? 0 : sizeof(uint4));
+    for (int factor = 0; factor < 2; ++factor) {
+      const PackedLines& lines = p.factors[factor];
+      const int lines_left = first + own_piece < pieces_deep ? lines.count - corner[factor] - own_line : 0;
+      const uint4* source = next[factor];
+#pragma unroll
+      for (int line = 0; line < (factor ? Tile::kWidth : Tile::kHeight); line += kLinesPerRound) {
+        __pipeline_memcpy_async(target, source, sizeof(uint4), line < lines_left ? 0 : sizeof(uint4));
+        target += Tile::kThreads, source += kLinesPerRound * lines.line_step;
+      }
+      next[factor] += kPieces;
+    }
     __pipeline_commit();
   };
 

@@ -93,8 +93,9 @@ char* PageWatch::add(Address first, size_t size) {
   userfaultfd::Request request = {{first, size}, userfaultfd::kMinorFaults, 0};
   void* alias = mremap(pointer_to(first), 0, size, MREMAP_MAYMOVE);
   if (alias == MAP_FAILED) return nullptr;
-  // A page that does not exist yet would be made without a fault.
-  if (!madvise(alias, size, kPopulateForWriting) && !ioctl(faults_, userfaultfd::kRegister, &request))
+  // A page that does not exist yet would be made without a fault, and a locked one cannot be hidden.
+  if (!madvise(alias, size, kPopulateForWriting) && !madvise(pointer_to(first), size, MADV_DONTNEED) &&
+      !ioctl(faults_, userfaultfd::kRegister, &request))
     return static_cast<char*>(alias);
   munmap(alias, size);
   return nullptr;
