@@ -24,7 +24,7 @@ def main(arguments: list[str]) -> int:
     root = toolkit_dir()
     settings = dict.fromkeys(("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"), str(root))
     settings["CUDACXX"] = str(root / "bin" / "nvcc")
-    for name, folder in (("PATH", "bin"), ("LD_LIBRARY_PATH", "lib64")):
+    for name, folder in (("PATH", "bin"), ("LD_LIBRARY_PATH", "lib64"), ("LIBRARY_PATH", "lib64")):
         settings[name] = os.pathsep.join(filter(None, (str(root / folder), os.environ.get(name))))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and that is inherited.
         signal.signal(number, signal.SIG_DFL)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from coclpy.native import archive, shared
@@ -39,10 +40,11 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-def replaying(launcher: object) -> Any:
+def replaying(launcher: object) -> Callable[..., None]:
     """A built-in function that follows `launcher.plan` if it can, and otherwise calls it."""
     make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object)(("coclpyReplaying", library()))
-    return make(launcher)
+    function: Callable[..., None] = make(launcher)
+    return function
 
 
 def call(name: str, *arguments: object) -> None:

@@ -230,7 +230,7 @@ def all_columns(drivers):
         Driver("rusticl", rusticl, rusticl_env | {"COCLPY_DEVICE": "llvmpipe"}, libraries),
         Oclgrind("oclgrind", found("oclgrind"), {"COCLPY_WARPS": "local"}, libraries),
         *(
-            Driver(name, current, {}, libraries, wrapped(settings))
+            Driver(name, current, {}, wrapper=wrapped(settings))
             for name, settings in current_drivers.executing(current).items()
         ),
         *(

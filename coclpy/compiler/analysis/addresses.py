@@ -1,10 +1,22 @@
-"""How a kernel handles the addresses of global memory."""
+"""How a kernel handles addresses."""
 
 from __future__ import annotations
 
-from coclpy.compiler.ir.nodes import Constant, Function, Instruction
+from coclpy.compiler.ir.nodes import Constant, Function, Instruction, Value
 
 _ALIGNMENT_MASK = 255
+
+
+def base_and_offset(pointer: Value) -> tuple[Value, int]:
+    """What a pointer is a constant number of bytes past."""
+    offset = 0
+    while isinstance(pointer, Instruction) and pointer.op == "ptradd":
+        base, index = pointer.operands
+        if not isinstance(index, Constant):
+            break
+        offset += index.signed * pointer.size
+        pointer = base
+    return pointer, offset
 
 
 def follows_pointers(kernel: Function) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from coclpy.compiler.analysis.addresses import base_and_offset
 from coclpy.compiler.analysis.effects import accessed_type, space_of
-from coclpy.compiler.ir.nodes import Argument, Constant, Global, Instruction, Value
+from coclpy.compiler.ir.nodes import Argument, Global, Instruction, Value
 from coclpy.compiler.ir.types import Space
 
 
@@ -32,7 +33,7 @@ def reordering_hazard(accesses: list[Instruction], repeated: set[Instruction]) -
     written: dict[Space, dict[Value | None, _Stores]] = {space: {} for space in Space}
     hazard = Hazard.NONE
     for access in (*accesses, *filter(repeated.__contains__, accesses)):
-        base, offset = _split_offset(access.operands[0])
+        base, offset = base_and_offset(access.operands[0])
         root, stores = _root(base), written[space_of(base)]
         offsets = range(offset, offset + accessed_type(access).size)
         for other, earlier in stores.items():
@@ -44,17 +45,6 @@ def reordering_hazard(accesses: list[Instruction], repeated: set[Instruction]) -
             stores.setdefault(root, _Stores()).bases.add(base)
             stores[root].offsets.update(offsets)
     return hazard
-
-
-def _split_offset(pointer: Value) -> tuple[Value, int]:
-    offset = 0
-    while isinstance(pointer, Instruction) and pointer.op == "ptradd":
-        base, index = pointer.operands
-        if not isinstance(index, Constant):
-            break
-        offset += index.signed * pointer.size
-        pointer = base
-    return pointer, offset
 
 
 def _root(pointer: Value) -> Value | None:

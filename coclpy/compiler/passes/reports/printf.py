@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import re
 
+from coclpy.compiler.analysis.addresses import base_and_offset
 from coclpy.compiler.intrinsics import reports
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.control import choose, loop
 from coclpy.compiler.ir.nodes import Constant, Function, Instruction, Value, constant
 from coclpy.compiler.ir.types import F64, I32, I64, PTR, Int, Type, align_up
-from coclpy.compiler.passes.reports.records import (
-    STDOUT,
-    WORD,
-    RecordWriter,
-    base_and_offset,
-    literal,
-)
+from coclpy.compiler.passes.reports.records import STDOUT, WORD, RecordWriter, literal
 
 _CONVERSION = re.compile(rb"%([-+ #0-9.*hlLzjt]*)(.?)", re.DOTALL)
 # The arguments that `cuda_format_step` tells apart, in the low bits of its state.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from coclpy.compiler.analysis.addresses import base_and_offset
 from coclpy.compiler.intrinsics import reports
 from coclpy.compiler.ir.builder import Builder
 from coclpy.compiler.ir.control import choose, loop
-from coclpy.compiler.ir.nodes import Constant, Global, Instruction, Text, Value, constant
+from coclpy.compiler.ir.nodes import Constant, Global, Text, Value, constant
 from coclpy.compiler.ir.types import I8, I32, I64, PTR, Int, align_up
 
 STDOUT, STDERR = 1, 2
@@ -23,17 +24,6 @@ def literal(pointer: Value) -> bytes | None:
     if isinstance(base, Global) and base.is_immutable and not base.relocations and offset >= 0:
         return base.initial[offset:].partition(b"\0")[0]
     return None
-
-
-def base_and_offset(pointer: Value) -> tuple[Value, int]:
-    offset = 0
-    while isinstance(pointer, Instruction) and pointer.op == "ptradd":
-        base, index = pointer.operands
-        if not isinstance(index, Constant):
-            break
-        offset += index.signed * pointer.size
-        pointer = base
-    return pointer, offset
 
 
 class RecordWriter:

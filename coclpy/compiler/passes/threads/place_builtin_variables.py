@@ -6,13 +6,13 @@ inlined and block moves expanded.
 
 from __future__ import annotations
 
+from coclpy.compiler.analysis.addresses import base_and_offset
 from coclpy.compiler.intrinsics.pointers import LAST_ERROR
 from coclpy.compiler.intrinsics.threads import BUILTIN_VARIABLES
 from coclpy.compiler.ir.builder import Builder, rewrite
 from coclpy.compiler.ir.edit import insert_at_entry
 from coclpy.compiler.ir.nodes import (
     Block,
-    Constant,
     Function,
     Global,
     Instruction,
@@ -34,7 +34,7 @@ def place_builtin_variables(function: Function, module: Module) -> None:
     def read(builder: Builder, load: Instruction) -> Value | None:
         if load.op != "load" or not isinstance(load.type, Int) or load.type not in (I32, I64):
             return None
-        base, offset = _base_and_offset(load.operands[0])
+        base, offset = base_and_offset(load.operands[0])
         if base not in variables or offset % 4 or not 0 <= offset <= 12 - load.type.size:
             return None
         registers = BUILTIN_VARIABLES[base.name][offset // 4 :][: load.type.size // 4]
@@ -55,17 +55,6 @@ def _place_last_error(function: Function) -> None:
         builder.store(error, constant(I32, 0))
         insert_at_entry(function, builder.block)
         function.replace_uses(dict.fromkeys(calls, error))
-
-
-def _base_and_offset(pointer: Value) -> tuple[Value, int]:
-    offset = 0
-    while isinstance(pointer, Instruction) and pointer.op == "ptradd":
-        base, index = pointer.operands
-        if not isinstance(index, Constant):
-            break
-        offset += index.signed * pointer.size
-        pointer = base
-    return pointer, offset
 
 
 def _copy(function: Function, variable: Global) -> Value:
