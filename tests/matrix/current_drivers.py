@@ -9,6 +9,8 @@ from pathlib import Path
 
 PACKAGES = ("intel-opencl-icd", "mesa-opencl-icd", "mesa-drm-shim", "mesa-vulkan-drivers")
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
+TRUSTED = "warps,fma"  # No trial can pass where nothing executes.
+FENCES = "libfinished_fences.so"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
@@ -21,12 +23,12 @@ def intel(family, shape):
         "ProductFamilyOverride": family,
         "HardwareInfoOverride": shape,
         "COCLPY_DEVICE": "Graphics",
-        "COCLPY_TRUST": "warps",  # No trial can pass where nothing executes.
+        "COCLPY_TRUST": TRUSTED,
     }
 
 
 def mesa(drivers, shim="", **settings):
-    preload = {"LD_PRELOAD": f"{LIBRARIES}/lib{shim}_noop_drm_shim.so", "COCLPY_TRUST": "warps"}
+    preload = {"LD_PRELOAD": f"{LIBRARIES}/lib{shim}_noop_drm_shim.so", "COCLPY_TRUST": TRUSTED}
     return {
         "OCL_ICD_VENDORS": f"{LIBRARIES}/libRusticlOpenCL.so.1",
         "RUSTICL_ENABLE": drivers,
@@ -48,7 +50,7 @@ PRETENDED = {
     "arc-a": intel("dg2", "8x4x16"),
     "arc-b": intel("bmg", "5x4x8"),
     "navi31": mesa("radeonsi", "amdgpu", AMDGPU_GPU_ID="navi31"),
-    "m1": mesa("asahi", "asahi"),
+    "m1": mesa("asahi", "asahi", LD_PRELOAD=f"{FENCES} libasahi_noop_drm_shim.so"),
     "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750"),
 }
 
@@ -86,6 +88,10 @@ def unpack(folder):
     subprocess.run([*apt, *download, *PACKAGES], check=True)
     for package in folder.glob("archives/*.deb"):
         subprocess.run(["dpkg-deb", "-x", package, folder / "root"], check=True)
+    source = Path(__file__).with_name("finished_fences.c")
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", source, "-o", folder / f"root{LIBRARIES}" / FENCES], check=True
+    )
 
 
 if __name__ == "__main__":
