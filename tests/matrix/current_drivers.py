@@ -51,7 +51,8 @@ PRETENDED = {
     "arc-b": intel("bmg", "5x4x8"),
     "navi31": mesa("radeonsi", "amdgpu", AMDGPU_GPU_ID="navi31"),
     "m1": mesa("asahi", "asahi", LD_PRELOAD=f"{FENCES} libasahi_noop_drm_shim.so"),
-    "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750"),
+    # Its fma fails to build, so that trial ends before anything has to execute.
+    "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750", COCLPY_TRUST="warps"),
 }
 
 
