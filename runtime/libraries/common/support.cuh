@@ -36,6 +36,13 @@ inline bool device_is_cpu() {
   return is_cpu;
 }
 
+template <typename Real>
+bool is_computed_in_software() {
+  int has_doubles = 1;
+  if (sizeof(Real) == 8) check(coclpyHasFloat64(&has_doubles));
+  return !has_doubles;
+}
+
 // Runs `work`, and returns success (0 in every library) or what `translate` makes of its failure.
 template <typename Status, typename Work>
 Status status_of(Status (*translate)(Failure), Work work) {

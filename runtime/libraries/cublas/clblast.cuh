@@ -46,8 +46,7 @@ template <typename T>
 bool suits(double work, double least, Scalar<T> alpha, Scalar<T> beta) {
   if (std::is_integral_v<T> || alpha.source || beta.source) return false;
   if (chosen("builtin") || (!chosen("clblast") && (work < least || device_is_cpu()))) return false;
-  int has_doubles = 0;
-  return sizeof(Real<T>) == 4 || (coclpyHasFloat64(&has_doubles) == cudaSuccess && has_doubles);
+  return !is_computed_in_software<Real<T>>();
 }
 
 // A matrix in CLBlast's terms. Sizes count elements.

@@ -46,8 +46,9 @@ inline std::vector<int> choose_radices(Index length, int most) {
 template <typename Real, unsigned kSize = kBlockElements<Real>>
 void run_pass(cudaStream_t stream, Pass<Real> pass) {
   constexpr bool is_mixed = kSize < 64;
+  // Unrolled butterflies of software doubles would take a driver minutes to build.
   if constexpr (!is_mixed)
-    if (pass.radix != kSize) return run_pass<Real, kSize / 2>(stream, pass);
+    if (pass.radix != kSize || is_computed_in_software<Real>()) return run_pass<Real, kSize / 2>(stream, pass);
   pass.block_columns = smaller(kBlockElements<Real> / pass.radix, kMostColumns);
   pass.columns = pass.length / pass.radix;
   for (Index count : pass.outer_counts) pass.columns *= count;
