@@ -18,6 +18,7 @@ from coclpy.bundle.manifest import (
     Bundle,
     Form,
     FormKind,
+    Independence,
     Kernel,
     KernelArgument,
     Parameter,
@@ -133,7 +134,7 @@ def _form(form: Form) -> bytes:
         _numbers(_FORM_KINDS.index(form.kind))
         + _text(form.entry)
         + _numbers(form.local_bytes, form.local_bytes_per_thread, form.scratch_bytes_per_thread)
-        + _numbers(form.splittable, form.needs_independent_threads)
+        + _numbers(form.splittable, form.independence)
         + _sequence(form.chunks, _numbers)
         + _sequence(form.arguments, lambda a: _numbers(_ARGUMENT_KINDS.index(a.kind), a.index))
     )
@@ -265,7 +266,7 @@ class _Reader:
             local_bytes_per_thread=self._number(),
             scratch_bytes_per_thread=self._number(),
             splittable=self._flag(),
-            needs_independent_threads=self._flag(),
+            independence=Independence(self._number(len(Independence))),
             chunks=self._chunk_list(),
             arguments=self._sequence(lambda: self._argument(parameter_count)),
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 
 
 class ArgumentKind(Enum):
@@ -29,6 +29,14 @@ class FormKind(Enum):
     DIRECT = "direct"
     NATIVE = "native"
     SEGMENTED = "segmented"
+
+
+class Independence(IntEnum):
+    """What in a block must be able to go on while the rest of it waits."""
+
+    NONE = 0
+    THREADS = 1
+    WARPS = 2
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ class Form:
     local_bytes_per_thread: int = 0
     scratch_bytes_per_thread: int = 0
     splittable: bool = False
-    needs_independent_threads: bool = False
+    independence: Independence = Independence.NONE
 
 
 @dataclass(frozen=True)

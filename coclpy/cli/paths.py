@@ -19,6 +19,9 @@ def path_verdicts(index: int, device: Capabilities) -> dict[str, str]:
     passed = calls.make(ctypes.c_int, "coclpyRunTrials", index, probe)
     obstacles = {
         "native warps": "" if passed & 1 else _against_warps(device),
+        "native warps that wait": ""
+        if passed & 32
+        else "they need native warps that go on while others of their block wait",
         "the driver's fma": "" if passed & 2 else "it failed its trial, so integers stand in",
         "matrix instructions": ""
         if passed & 4 or (passed & 1 and device.ptx_level >= _TENSOR_LEVEL)

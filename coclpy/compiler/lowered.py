@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from coclpy.bundle.manifest import FormKind
+from coclpy.bundle.manifest import FormKind, Independence
 from coclpy.compiler.ir.nodes import Function, Global
 from coclpy.compiler.ir.types import Space, align_up
 
@@ -22,7 +22,7 @@ class LoweredForm:
     exchange_rows: int | None = None
     scratch_bytes_per_thread: int = 0
     is_splittable: bool = False
-    needs_independent_threads: bool = False
+    independence: Independence = Independence.NONE
     for_one_worker: LoweredForm | None = None
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from itertools import combinations
 from pathlib import Path
 
 from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.addresses import follows_pointers
+from coclpy.compiler.analysis.independence import independence_needed
 from coclpy.compiler.analysis.uniformity import Uniformity, meeting_of
 from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.analysis.waiting import may_wait
@@ -173,7 +173,7 @@ class Lowering:
         form = LoweredForm(FormKind.DIRECT, function, follows_pointers(function))
         if warp_facts:
             form.kind = FormKind.NATIVE
-            form.needs_independent_threads = _needs_independent_threads(warp_facts)
+            form.independence = independence_needed(warp_facts)
         return form
 
     def _segmented(self, kernel: Function) -> LoweredForm:
@@ -201,18 +201,3 @@ def _count_meetings(kernel: Function) -> int:
 def _uses_shared_memory(kernel: Function) -> bool:
     shared = Pointer(Space.SHARED)
     return any(value.type == shared for each in kernel.instructions() for value in each.operands)
-
-
-def _needs_independent_threads(facts: Uniformity) -> bool:
-    """Whether lanes in lockstep could hang, or meet differently from NVIDIA's."""
-    places = {block: each.detail for block in facts.order if (each := meeting_of(block))}
-    if not facts.barriers_are_plain or {threads.YIELD, threads.BARRIER_COUNT} & {*places.values()}:
-        return True
-    # Lanes in different arms of a branch may meet at operations of the same kind.
-    places = {block: name for block, name in places.items() if name not in matrices.OPERATIONS}
-    return any(
-        places[first] == places[second] != threads.LOCKSTEP
-        and not facts.graph.dominates(first, second)
-        for region in facts.regions.values()
-        for first, second in combinations([each for each in places if each in region.blocks], 2)
-    )

@@ -87,7 +87,8 @@ struct Device : ContextOwner {
   std::map<uint64_t, KernelBuilds> builds;             // By function.
   Marker last_cooperative_launch;
   Address device_heap_address = 0;
-  std::optional<bool> has_native_warps, has_exact_fma, has_wave_products;  // Trials' verdicts.
+  // Trials' verdicts.
+  std::optional<bool> has_native_warps, has_independent_warps, has_exact_fma, has_wave_products;
 
  private:
   std::shared_ptr<Stream> service_;

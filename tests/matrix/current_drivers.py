@@ -9,7 +9,7 @@ from pathlib import Path
 
 PACKAGES = ("intel-opencl-icd", "mesa-opencl-icd", "mesa-drm-shim", "mesa-vulkan-drivers")
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
-TRUSTED = "warps,fma"  # No trial can pass where nothing executes.
+TRUSTED = "warps,progress,fma"  # No trial can pass where nothing executes.
 FENCES = "libfinished_fences.so"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
@@ -52,7 +52,7 @@ PRETENDED = {
     "navi31": mesa("radeonsi", "amdgpu", AMDGPU_GPU_ID="navi31"),
     "m1": mesa("asahi", "asahi", LD_PRELOAD=f"{FENCES} libasahi_noop_drm_shim.so"),
     # Its fma fails to build, so that trial ends before anything has to execute.
-    "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750", COCLPY_TRUST="warps"),
+    "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750", COCLPY_TRUST="warps,progress"),
 }
 
 

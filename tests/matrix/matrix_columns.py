@@ -15,7 +15,7 @@ from pathlib import Path
 import current_drivers
 
 from coclpy.bundle.format import dump_bundle, load_bundle
-from coclpy.bundle.manifest import FormKind
+from coclpy.bundle.manifest import FormKind, Independence
 from coclpy.cli.conformance import CaseError
 from coclpy.support.resources import RUNTIME_DIR
 
@@ -70,7 +70,7 @@ class GpuCompiler:
         for bundle in bundles_in(program):
             for kernel in bundle.kernels:
                 for form in kernel.forms:
-                    if not form.needs_independent_threads:
+                    if form.independence is not Independence.THREADS:
                         label = f"{kernel.name} ({form.kind.value})"
                         self.compile(label, bundle.text(form.chunks), form_macros(form))
             if bundle.native_probe:
@@ -139,7 +139,7 @@ class PretendedGpu:
 
 
 def can_be_whole(kernel):
-    return not kernel.forms[0].needs_independent_threads
+    return kernel.forms[0].independence is not Independence.THREADS
 
 
 @functools.cache

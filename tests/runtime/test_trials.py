@@ -7,6 +7,31 @@ import pytest
 
 CONFORMANCE = Path(__file__).parents[1] / "conformance"
 INTEL = Path(__file__).parents[2] / "build" / "drivers" / "intel"
+ON_INTEL = {
+    "OCL_ICD_VENDORS": str(INTEL / "etc/OpenCL/vendors"),
+    "LD_PRELOAD": str(INTEL / "lib/libstdc++.so.6"),
+    "COCLPY_DEVICE": "Intel(R) OpenCL",
+}
+needs_intel = pytest.mark.skipif(not INTEL.exists(), reason="needs tests/matrix/install_drivers.sh")
+
+FIRST_WARP_WAITS_FOR_LAST = """
+#include <cstdio>
+__global__ void relay(volatile int* flag, int* out) {
+  if (threadIdx.x == 127) *flag = 7;
+  if (threadIdx.x < 32) {
+    while (__any_sync(~0u, *flag == 0)) {}
+    *out = *flag;
+  }
+}
+int main() {
+  int* cells;
+  cudaMallocHost(&cells, 8);
+  cells[0] = cells[1] = 0;
+  relay<<<1, 128>>>(cells, cells + 1);
+  printf("%d ", cudaDeviceSynchronize());
+  printf("%d\\n", cells[1]);
+}
+"""
 
 FMA = """
 #include <cmath>
@@ -55,13 +80,18 @@ def test_warps_fall_back_to_local_memory(run_cuda):
     assert "no native warps" in finished.stderr
 
 
-@pytest.mark.skipif(not INTEL.exists(), reason="needs tests/matrix/install_drivers.sh")
+@needs_intel
+def test_a_wait_ends_where_warps_fail_to_take_turns(run_cuda, tmp_path):
+    settings = {"COCLPY_WARPS": "native", "COCLPY_DUMP_CL": str(tmp_path), "COCLPY_CACHE": "0"}
+    assert run_cuda(FIRST_WARP_WAITS_FOR_LAST, env=ON_INTEL | settings).stdout == "0 7\n"
+    assert any("was_served" in file.read_text() for file in tmp_path.glob("probe*"))
+    assert "#define FORM_SEGMENTED" in next(tmp_path.glob("*relay*")).read_text()
+
+
+@needs_intel
 def test_products_stay_right_where_the_matrix_instructions_fail_their_trial(run_cuda, tmp_path):
     case = CONFORMANCE / "math" / "wmma.cu"
-    settings = {
-        "OCL_ICD_VENDORS": str(INTEL / "etc/OpenCL/vendors"),
-        "LD_PRELOAD": str(INTEL / "lib/libstdc++.so.6"),
-        "COCLPY_DEVICE": "Intel(R) OpenCL",
+    settings = ON_INTEL | {
         "COCLPY_WARPS": "wide",
         "COCLPY_DUMP_CL": str(tmp_path),
         "COCLPY_CACHE": "0",

@@ -127,7 +127,7 @@ class BundleWriter:
             local_bytes_per_thread=4 * max(count or 0 for count in rows),
             scratch_bytes_per_thread=form.scratch_bytes_per_thread,
             splittable=form.is_splittable,
-            needs_independent_threads=form.needs_independent_threads,
+            independence=form.independence,
         )
 
     def _argument(self, source: Function, argument: Argument) -> KernelArgument:

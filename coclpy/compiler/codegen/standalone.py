@@ -158,4 +158,4 @@ def _form_for(kernel: LoweredKernel, target: str) -> LoweredForm:
         return last.for_one_worker or last
     if first.kind is FormKind.NATIVE and target in ("", "minimal"):
         return last
-    return last if first.needs_independent_threads and target != "nvidia" else first
+    return last if first.independence and target != "nvidia" else first

@@ -61,7 +61,7 @@ extern "C" cudaError_t coclpyChooseDevices(const char** json, const char* wanted
   });
 }
 
-// The bits are for native warps, the driver's own fma, RDNA 3's products, images and mirrors.
+// The bits are for native warps, the driver's own fma, RDNA 3's products, images, mirrors and progress.
 extern "C" cudaError_t coclpyRunTrials(int* verdicts, int index, const char* warp_probe) {
   return explained([&] {
     const Capabilities capabilities = ranked_devices(false).at(index);
@@ -70,5 +70,6 @@ extern "C" cudaError_t coclpyRunTrials(int* verdicts, int index, const char* war
     *verdicts |= has_exact_fma(device) << 1 | device.has_wave_products.value_or(false) << 2;
     *verdicts |= has_texture_units(device) << 3;
     *verdicts |= device.mirrors.is_offered_for({0, SIZE_MAX, MemoryKind::Managed, &device}) << 4;
+    *verdicts |= (*verdicts & 1 && has_independent_warps(device)) << 5;
   });
 }

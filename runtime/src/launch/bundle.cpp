@@ -198,9 +198,9 @@ class BundleReader {
 
   Form form(const Kernel& kernel) {
     const auto kind = FormKind(number(size_t(FormKind::Segmented) + 1));
-    return {kind,     text(),       number(),
-            number(), number(),     flag(),
-            flag(),   chunk_list(), sequence([&] { return argument(kernel); })};
+    return {kind, text(), number(), number(), number(), flag(),
+            Independence(number(size_t(Independence::Warps) + 1)), chunk_list(),
+            sequence([&] { return argument(kernel); })};
   }
 
   KernelArgument argument(const Kernel& kernel) {

@@ -24,6 +24,9 @@ enum class ArgumentKind {
 
 enum class FormKind { Direct, Native, Segmented };
 
+// What in a block must be able to go on while the rest of it waits.
+enum class Independence { None, Threads, Warps };
+
 struct Parameter {
   size_t offset, size;
   bool is_pointer;
@@ -38,7 +41,8 @@ struct Form {
   FormKind kind;
   std::string entry;
   size_t local_bytes, local_bytes_per_thread, scratch_bytes_per_thread;
-  bool splittable, needs_independent_threads;
+  bool splittable;
+  Independence independence;
   std::vector<size_t> chunks;
   std::vector<KernelArgument> arguments;
 };

@@ -15,10 +15,13 @@ constexpr size_t kMaxWorkItems = INT32_MAX;
 // What every processor of NVIDIA's holds at once, if a thread has no more than these registers.
 constexpr size_t kResidentThreads = 1024, kResidentBlocks = 16, kResidentRegisters = 64;
 
-bool can_run_natively(Device& device, const Bundle& bundle) {
+bool can_run_natively(Device& device, const Bundle& bundle, const Form* form) {
+  const bool has_independent_threads = device.capabilities.dialect == Dialect::Ptx;
+  if (!form || (form->independence == Independence::Threads && !has_independent_threads)) return false;
   // The kernels of format 1 know only the vendors' own sub-groups.
   if (bundle.version == 1 && device.capabilities.dialect == Dialect::KhronosSubGroups) return false;
-  return has_native_warps(device, [&] { return bundle.text(bundle.native_probe); });
+  return has_native_warps(device, [&] { return bundle.text(bundle.native_probe); }) &&
+         (form->independence != Independence::Warps || has_independent_warps(device));
 }
 
 // A kernel that is launched with ever new shapes ends up sharing one general build.
@@ -50,10 +53,8 @@ class Planner {
         may_split_(!builds.is_promised && shape.blocks() <= kMaxWorkItems / threads_) {}
 
   const Form* form(FormKind kind) const {
-    const bool has_independent_threads = device_.dialect == Dialect::Ptx;
     for (const Form& each : kernel_.forms)
-      if (each.kind == kind && (has_independent_threads || !each.needs_independent_threads))
-        return &each;
+      if (each.kind == kind) return &each;
     return nullptr;
   }
 
@@ -155,7 +156,7 @@ LaunchPlan plan_launch(Device& device, const Kernel& kernel, const Bundle& bundl
   Planner planner(device, kernel, bundle, shape, builds);
   const bool fits = device.capabilities.warps == WarpMode::Loops
                         ? planner.segmented(1) || planner.direct()
-                        : (planner.form(FormKind::Native) && can_run_natively(device, bundle) &&
+                        : (can_run_natively(device, bundle, planner.form(FormKind::Native)) &&
                            planner.native()) ||
                               planner.direct() || planner.segmented(planner.most_workers());
   if (!fits)

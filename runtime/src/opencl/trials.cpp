@@ -14,6 +14,22 @@ __kernel void probe(__global uint *passes) {
   if (fma(1 + small, 1 - small, -1.0f) == -small * small) atomic_inc(passes);
 })";
 
+// The first and the last warp take turns. Each gives up in the end, so that the trial cannot hang.
+constexpr char kProgressTrial[] = R"(
+__kernel void probe(__global uint *passes) {
+  volatile __local int turn;
+  const int thread = get_local_id(0);
+  if (thread == 0) turn = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  bool was_served = true;
+  if (thread == 0 || thread == COCLPY_WORKERS - 1)
+    for (int own = thread != 0; own < 16 && was_served; own += 2) {
+      for (int tries = 0; tries < 1 << 15 && turn != own; ++tries) {}
+      was_served = atomic_cmpxchg(&turn, own, own + 1) == own;
+    }
+  if (was_served) atomic_inc(passes);
+})";
+
 constexpr char kSoftFma[] = R"(
 // The significand with its top bit at 61, and the exponent of bit 0.
 static ulong fma_lifted(ulong digits, int *power) {
@@ -135,6 +151,14 @@ bool has_native_warps(Device& device, const std::function<std::string()>& probe)
                                passes_trial(device, "wmma", kWaveProducts + text);
   }
   return *device.has_native_warps;
+}
+
+bool has_independent_warps(Device& device) {
+  if (!device.has_independent_warps)
+    device.has_independent_warps =
+        !is_distrusted("progress") &&
+        (device.capabilities.dialect == Dialect::Ptx || passes_trial(device, "progress", kProgressTrial));
+  return *device.has_independent_warps;
 }
 
 bool has_exact_fma(Device& device) {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coclpy.bundle.manifest import FormKind
+from coclpy.bundle.manifest import FormKind, Independence
 from coclpy.compiler.analysis.cfg import FlowGraph
 from coclpy.compiler.analysis.verifier import verify
 from coclpy.compiler.codegen.names import Namer
@@ -116,23 +116,27 @@ def test_nesting_stays_within_what_drivers_parse():
 
 
 @pytest.mark.parametrize(
-    ("body", "kinds", "needs_independent_threads"),
+    ("body", "kinds", "independence"),
     [
-        ("store i32 %t, ptr %out, align 4", [FormKind.DIRECT, FormKind.SEGMENTED], False),
-        (guarded("%n", BARRIER, BARRIER), [FormKind.DIRECT, FormKind.SEGMENTED], False),
-        (guarded("%t", BARRIER), [FormKind.NATIVE, FormKind.SEGMENTED], True),
+        (
+            "store i32 %t, ptr %out, align 4",
+            [FormKind.DIRECT, FormKind.SEGMENTED],
+            Independence.NONE,
+        ),
+        (guarded("%n", BARRIER, BARRIER), [FormKind.DIRECT, FormKind.SEGMENTED], Independence.NONE),
+        (guarded("%t", BARRIER), [FormKind.NATIVE, FormKind.SEGMENTED], Independence.THREADS),
         (
             guarded("%t", "%b = call i32 @__coclpy_ballot(i32 127, i32 %t)", BARRIER),
             [FormKind.NATIVE, FormKind.SEGMENTED],
-            False,
+            Independence.NONE,
         ),
     ],
     ids=["no meeting", "uniform barrier", "early return", "divergent vote"],
 )
-def test_forms_follow_uniformity(body, kinds, needs_independent_threads):
+def test_forms_follow_uniformity(body, kinds, independence):
     forms = lowered(body).forms
     assert [form.kind for form in forms] == kinds
-    assert forms[0].needs_independent_threads == needs_independent_threads
+    assert forms[0].independence == independence
 
 
 def test_a_refusal_names_its_construct():
