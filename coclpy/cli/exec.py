@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 
-from coclpy.nvcc.toolkit import toolkit_dir
+from coclpy.nvcc.toolkit import hide_later_versions, toolkit_dir
 
 _HELP = """\
 usage: coclpy exec PROGRAM [ARGUMENTS]
@@ -24,8 +24,12 @@ def main(arguments: list[str]) -> int:
     root = toolkit_dir()
     settings = dict.fromkeys(("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"), str(root))
     settings["CUDACXX"] = str(root / "bin" / "nvcc")
-    for name, folder in (("PATH", "bin"), ("LD_LIBRARY_PATH", "lib64"), ("LIBRARY_PATH", "lib64")):
-        settings[name] = os.pathsep.join(filter(None, (str(root / folder), os.environ.get(name))))
+    for name, folders in {
+        "PATH": [root / "bin"],
+        "LIBRARY_PATH": [root / "lib64"],
+        "LD_LIBRARY_PATH": [root / "lib64", hide_later_versions(root)],
+    }.items():
+        settings[name] = os.pathsep.join(filter(None, (*map(str, folders), os.environ.get(name))))
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and that is inherited.
         signal.signal(number, signal.SIG_DFL)
     os.execvpe(arguments[0], arguments, os.environ | settings)

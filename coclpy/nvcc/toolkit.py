@@ -56,6 +56,20 @@ def toolkit_dir() -> Path:
     return root
 
 
+def hide_later_versions(root: Path) -> Path:
+    """A folder for the library path, with a file that cannot load for each library's next version.
+
+    Python's CUDA packages try the newest name first, and would mix NVIDIA's library with ours.
+    """
+    folder = root / f"not-in-cuda-{TOOLKIT_VERSION[0]}"
+    folder.mkdir(exist_ok=True)
+    math = (f"lib{name}.so.{version}" for name, version in libraries.SHARED_VERSIONS.items())
+    for name in (*shared.NAMES_OVER_CORE, *math):
+        stem, _, version = name.rpartition(".")
+        _update(folder / f"{stem}.{int(version) + 1}", f"coclpy has {name}\n")
+    return folder
+
+
 def describe_toolkit(root: Path, host_compiler: str) -> str:
     """The lines of `nvcc -v` from which CMake learns a toolkit's folders and how it links."""
     folders = " ".join(f'"-I{folder}"' for folder in (root / "include", *libraries.include_dirs()))

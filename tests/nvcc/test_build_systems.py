@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,25 @@ def test_the_shared_runtime(run_cuda, build_cuda, run_command):
     flags = SAMPLES / "vector_add.cu", "-cudart", "shared"
     assert "PASSED" in run_cuda(*flags).stdout
     assert "libcudart.so" in run_command(["ldd", build_cuda(*flags)]).stdout
+
+
+NEWEST_NVRTC = """
+import ctypes
+for name in ("libnvrtc.so.13", "libnvrtc.so.12"):
+    try:
+        library = ctypes.CDLL(name)
+        break
+    except OSError:
+        pass
+major, minor = ctypes.c_int(), ctypes.c_int()
+library.nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
+print(major.value)
+"""
+
+
+def test_exec_hides_the_libraries_of_a_later_cuda(coclpy_command, run_command, tmp_path):
+    (tmp_path / "later.c").write_text("int nvrtcVersion(int* major) { *major = 13; return 0; }")
+    run_command(["gcc", "-shared", "-fPIC", "later.c", "-o", "libnvrtc.so.13"], cwd=tmp_path)
+    script, installed = [sys.executable, "-c", NEWEST_NVRTC], {"LD_LIBRARY_PATH": str(tmp_path)}
+    assert run_command(script, env=installed).stdout == "13\n"
+    assert coclpy_command("exec", *script, env=installed).stdout == "12\n"
