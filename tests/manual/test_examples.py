@@ -5,9 +5,12 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-ROOT = Path(__file__).parents[1]
+import coclpy
+
+ROOT = Path(__file__).parents[2]
 RECIPE = re.compile(r"// .*: coclpy (run .*)")
 SAMPLES = {
     path.stem: found[1]
@@ -37,6 +40,19 @@ def test_links_lead_to_files():
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
-def test_the_first_python_example_runs(run_command):
-    script = blocks("docs/python.md", "python")[0] + "print(set(y.tolist()))"
-    assert run_command([sys.executable, "-c", script]).stdout == "{3.0}\n"
+def test_the_python_examples_run(run_command):
+    script = "".join(blocks("docs/python.md", "python")) + "print(*set(y), *set(z.get()))"
+    assert run_command([sys.executable, "-c", script]).stdout == "3.0 1.0\n"
+
+
+def test_the_readme_launches_its_kernel_from_python():
+    x, y = np.ones((2, 1000), np.float32)
+    names = {
+        "coclpy": coclpy,
+        "source": blocks("README.md", "cuda")[0],
+        "blocks": 4,
+        "x": x,
+        "y": y,
+    }
+    exec(blocks("README.md", "python")[0], names)
+    assert set(y) == {3}
