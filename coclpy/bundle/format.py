@@ -253,12 +253,12 @@ class _Reader:
         parameters = self._sequence(
             lambda: Parameter(self._text(), self._number(), self._number(), self._flag())
         )
-        forms = self._sequence(lambda: self._form(len(parameters)))
+        forms = self._sequence(lambda: self._form(parameters))
         return Kernel(
             symbol, name, parameters, forms, shared, threads, uses_f64, follows, error, registers
         )
 
-    def _form(self, parameter_count: int) -> Form:
+    def _form(self, parameters: tuple[Parameter, ...]) -> Form:
         return Form(
             kind=_FORM_KINDS[self._number(len(_FORM_KINDS))],
             entry=self._text(),
@@ -268,13 +268,16 @@ class _Reader:
             splittable=self._flag(),
             independence=Independence(self._number(len(Independence))),
             chunks=self._chunk_list(),
-            arguments=self._sequence(lambda: self._argument(parameter_count)),
+            arguments=self._sequence(lambda: self._argument(parameters)),
         )
 
-    def _argument(self, parameter_count: int) -> KernelArgument:
+    def _argument(self, parameters: tuple[Parameter, ...]) -> KernelArgument:
         kind = _ARGUMENT_KINDS[self._number(len(_ARGUMENT_KINDS))]
         if kind in (ArgumentKind.VALUE, ArgumentKind.POINTER):
-            return KernelArgument(kind, self._number(parameter_count))
+            return KernelArgument(kind, self._number(len(parameters)))
         if kind is ArgumentKind.VARIABLE:
             return KernelArgument(kind, self._number(len(self._variables)))
-        return KernelArgument(kind, self._number())
+        index = self._number()
+        if kind is ArgumentKind.PIECE:
+            _require(any(0 <= index - each.offset < each.size for each in parameters))
+        return KernelArgument(kind, index)

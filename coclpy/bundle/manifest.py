@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
+PIECE_BYTES = 32
+
 
 class ArgumentKind(Enum):
     """Where the launcher finds the value of one OpenCL argument."""
@@ -21,6 +23,7 @@ class ArgumentKind(Enum):
     LAUNCH = "launch"
     GRID = "grid"
     CHILDREN = "children"
+    PIECE = "piece"
 
 
 class FormKind(Enum):
@@ -51,7 +54,10 @@ class Parameter:
 
 @dataclass(frozen=True)
 class KernelArgument:
-    """An OpenCL argument. `index` counts in `Kernel.parameters` or in `Bundle.variables`."""
+    """An OpenCL argument.
+
+    `index` counts in `Kernel.parameters`, in `Bundle.variables`, or in the packed block's bytes.
+    """
 
     kind: ArgumentKind
     index: int = 0

@@ -36,6 +36,7 @@ from coclpy.compiler.passes.memory.bind_arguments import (
 from coclpy.compiler.passes.memory.infer_spaces import infer_spaces
 from coclpy.compiler.passes.memory.merge_accesses import merge_accesses
 from coclpy.compiler.passes.memory.move_to_scratch import move_to_scratch, scratch_bytes_per_thread
+from coclpy.compiler.passes.memory.pass_pieces import pass_pieces
 from coclpy.compiler.passes.memory.raise_alignments import raise_alignments
 from coclpy.compiler.passes.memory.settle_arguments import settle_arguments
 from coclpy.compiler.passes.memory.split_chosen_loads import split_chosen_loads
@@ -85,6 +86,7 @@ KERNEL_PASSES = (
     split_chosen_loads,
     remove_dead_code,
     copy_changed_parameters,
+    pass_pieces,
     spill_arguments,
     bind_arguments,
     *_TO_SPACES,
@@ -100,6 +102,7 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (legalise, merge_accesses, "only scalar accesses are merged"),
     (split_chosen_loads, copy_changed_parameters, "it leaves fewer parameters to copy"),
     (copy_changed_parameters, spill_arguments, "all threads share the spilled parameters"),
+    (pass_pieces, spill_arguments, "a buffer is the last resort"),
     (bind_arguments, infer_spaces, "a variable's space depends on how it is bound"),
     (infer_spaces, split_misaligned, "pointers in memory have become integers by then"),
     (infer_spaces, wrap_shared_offsets, "only shared addresses wrap"),

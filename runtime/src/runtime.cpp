@@ -11,7 +11,7 @@ namespace coclpy {
 namespace {
 
 // Raise it when objects that `Runtime` leads to change, so that unlike copies are refused.
-constexpr uint64_t kLayoutVersion = 3;
+constexpr uint64_t kLayoutVersion = 4;
 
 // A plain pointer, because static destructors make calls after thread-local objects are gone.
 thread_local ThreadState* state_of_thread;

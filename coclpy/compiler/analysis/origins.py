@@ -116,5 +116,5 @@ class Origins:
 
 def _is_object(value: Value) -> bool:
     if isinstance(value, HiddenArgument):
-        return value.kind is ArgumentKind.SHARED
+        return value.kind in (ArgumentKind.SHARED, ArgumentKind.PIECE)
     return isinstance(value, Global) or (isinstance(value, Argument) and bool(value.by_value))

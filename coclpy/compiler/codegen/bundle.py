@@ -132,7 +132,7 @@ class BundleWriter:
 
     def _argument(self, source: Function, argument: Argument) -> KernelArgument:
         if isinstance(argument, HiddenArgument):
-            index = self._variable(argument.variable) if argument.variable else 0
+            index = self._variable(argument.variable) if argument.variable else argument.offset
             return KernelArgument(argument.kind, index)
         index = source.arguments.index(argument)
         is_pointer = parameter_layout(source)[index].is_pointer

@@ -139,6 +139,9 @@ def _launch_notes(form: LoweredForm) -> list[str]:
             notes.append(
                 f"Argument {index}: {argument.name}, a buffer of {variable.size} bytes, {start}."
             )
+        elif isinstance(argument, HiddenArgument) and argument.by_value:
+            where = f"{argument.by_value.size} bytes from offset {argument.offset}"
+            notes.append(f"Argument {index}: {where} of the packed parameters.")
         elif isinstance(argument, HiddenArgument):
             notes.append(f"Argument {index}: {_ARGUMENT_NOTES[argument.kind]}.")
         elif argument.by_value:

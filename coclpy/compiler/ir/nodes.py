@@ -132,10 +132,11 @@ class Global(Value):
 
 @dataclass(eq=False, slots=True, repr=False)
 class HiddenArgument(Argument):
-    """Memory that the launcher supplies after the source's parameters."""
+    """What the launcher supplies after the source's parameters. `offset` places a piece in them."""
 
     kind: ArgumentKind = ArgumentKind.VARIABLE
     variable: Global | None = None
+    offset: int = 0
 
 
 @dataclass(eq=False, slots=True, repr=False)

@@ -10,6 +10,7 @@
 namespace coclpy {
 namespace {
 
+constexpr size_t kPieceBytes = 32;
 constexpr size_t kBundleVersion = 2;
 constexpr std::string_view kBundleMagic = "coclpy-bundle ";
 constexpr size_t kLongestHeader = 30;
@@ -204,13 +205,21 @@ class BundleReader {
   }
 
   KernelArgument argument(const Kernel& kernel) {
-    const auto kind = ArgumentKind(number(size_t(ArgumentKind::Children) + 1));
+    const auto kind = ArgumentKind(number(size_t(ArgumentKind::Piece) + 1));
     const size_t index = number();
-    if (kind == ArgumentKind::Value || kind == ArgumentKind::Pointer)
+    if (kind == ArgumentKind::Value || kind == ArgumentKind::Pointer) {
       expect(index < kernel.parameters.size());
-    if (kind == ArgumentKind::Pointer) expect(kernel.parameters[index].size == sizeof(Address));
+      const Parameter& parameter = kernel.parameters[index];
+      expect(kind == ArgumentKind::Value || parameter.size == sizeof(Address));
+      return {kind, index, parameter.offset, parameter.size};
+    }
+    if (kind == ArgumentKind::Piece)
+      for (const Parameter& whole : kernel.parameters)
+        if (index - whole.offset < whole.size)
+          return {kind, index, index, std::min(kPieceBytes, whole.offset + whole.size - index)};
+    expect(kind != ArgumentKind::Piece);
     if (kind == ArgumentKind::Variable) expect(index < bundle_.variables.size());
-    return {kind, index};
+    return {kind, index, 0, 0};
   }
 
   std::string_view rest_;

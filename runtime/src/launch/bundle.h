@@ -20,6 +20,7 @@ enum class ArgumentKind {
   Launch,
   Grid,
   Children,
+  Piece,
 };
 
 enum class FormKind { Direct, Native, Segmented };
@@ -35,6 +36,7 @@ struct Parameter {
 struct KernelArgument {
   ArgumentKind kind;
   size_t index;
+  size_t offset, size;  // Its bytes in the packed parameters, if it has any.
 };
 
 struct Form {

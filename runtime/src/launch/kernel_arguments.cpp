@@ -47,7 +47,7 @@ Address KernelArguments::address_for(const KernelArgument& argument) {
   Address address = 0;
   switch (argument.kind) {
     case ArgumentKind::Pointer:
-      memcpy(&address, &parameters_[kernel_.parameters[argument.index].offset], sizeof address);
+      memcpy(&address, &parameters_[argument.offset], sizeof address);
       return address;
     case ArgumentKind::Variable: return variable_address(device_, module_, argument.index);
     case ArgumentKind::Report: is_reporting = true; return device_.reports.prepare(stream_);
@@ -197,9 +197,8 @@ bool KernelArguments::set(BuiltKernel& built) {
 
 bool KernelArguments::set_argument(cl::Kernel kernel, size_t index) {
   const KernelArgument& argument = form_.arguments[index];
-  if (argument.kind == ArgumentKind::Value) {
-    const Parameter& parameter = kernel_.parameters[argument.index];
-    set_bytes(kernel, index, parameter.size, &parameters_[parameter.offset]);
+  if (argument.kind == ArgumentKind::Value || argument.kind == ArgumentKind::Piece) {
+    set_bytes(kernel, index, argument.size, &parameters_[argument.offset]);
   } else if (argument.kind == ArgumentKind::Shared) {
     const Variant& variant = plan_.variant;
     const size_t size =

@@ -41,12 +41,10 @@ bool LatestLaunch::run(const Launch& launch, Stream& stream, KernelBuilds& build
     return false;
   LaunchHistory& history = builds.history(*form);
   for (size_t index = 0; index < form->arguments.size(); ++index) {
-    const KernelArgument& argument = form->arguments[index];
-    if (argument.kind != ArgumentKind::Value && argument.kind != ArgumentKind::Pointer) continue;
-    const auto [offset, size, is_pointer] = launch.function->definition->parameters[argument.index];
+    const auto [kind, place, offset, size] = form->arguments[index];
     const char* bytes = &launch.parameters[offset];
     if (memcmp(&parameters[offset], bytes, size) == 0) continue;
-    if (is_pointer || history.is_constant(index) ||
+    if (kind == ArgumentKind::Pointer || history.is_constant(index) ||
         stream.device.api.SetKernelArg(kernel, index, size, bytes))
       return false;
     memcpy(&parameters[offset], bytes, size);

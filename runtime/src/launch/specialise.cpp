@@ -25,8 +25,7 @@ Policy specialisation_policy() {
 
 uint32_t argument_bits(const Launch& launch, const KernelArgument& argument) {
   uint32_t bits;
-  const size_t offset = launch.function->definition->parameters[argument.index].offset;
-  memcpy(&bits, &launch.parameters[offset], sizeof bits);
+  memcpy(&bits, &launch.parameters[argument.offset], sizeof bits);
   return bits;
 }
 
@@ -54,8 +53,7 @@ void begin_history(LaunchHistory& history, Device& device, const Form& form, con
   history.values.resize(std::min(form.arguments.size(), kMostConstantArguments));
   for (size_t i = 0; i < history.values.size(); ++i) {
     const KernelArgument& argument = form.arguments[i];
-    if (argument.kind != ArgumentKind::Value ||
-        launch.function->definition->parameters[argument.index].size != sizeof(uint32_t) ||
+    if (argument.kind != ArgumentKind::Value || argument.size != sizeof(uint32_t) ||
         !contains(text, "COCLPY_ARGUMENT_" + std::to_string(i)))
       continue;
     history.constant_arguments |= uint64_t(1) << i;

@@ -9,6 +9,7 @@ the kernel changes it or lets its address go, which takes a private copy.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from coclpy.bundle.manifest import ArgumentKind, Parameter
@@ -63,6 +64,10 @@ def argument_align(argument: Argument) -> int:
     return (argument.by_value and argument.align) or _stored_type(argument).align
 
 
+def argument_bytes(arguments: Iterable[Argument]) -> int:
+    return sum(align_up(_stored_type(argument).size, 8) for argument in arguments)
+
+
 def _stored_type(argument: Argument) -> Type:
     return argument.by_value or argument.type
 
@@ -102,11 +107,7 @@ def copy_changed_parameters(kernel: Function, module: Module) -> None:
 def spill_arguments(kernel: Function, module: Module) -> None:
     """Read the parameters from memory if a weak device could not take them as arguments."""
     users = kernel.users()
-    used = [argument for argument in kernel.arguments if argument in users]
-    if (
-        sum(align_up(_stored_type(argument).size, 8) for argument in used)
-        <= module.limits.arguments
-    ):
+    if argument_bytes(filter(users.__contains__, kernel.arguments)) <= module.limits.arguments:
         return
     builder = Builder(kernel, Block(), kernel.location)
     block = hidden_argument(kernel, ArgumentKind.PARAMETERS)
