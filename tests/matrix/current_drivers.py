@@ -54,6 +54,7 @@ PRETENDED = {
     # Its fma fails to build, so that trial ends before anything has to execute.
     "a750": mesa("freedreno,msm", "freedreno", FD_GPU_ID="750", COCLPY_TRUST="warps,progress"),
 }
+WITH_FP64 = ("arc-b",)
 
 
 def action_on(name):

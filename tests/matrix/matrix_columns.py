@@ -107,7 +107,7 @@ class PretendedGpu:
     tried: set[str] = field(default_factory=set)
 
     def check(self, case, program):
-        for bundle, kernels in kernels_in_use(program):
+        for bundle, kernels in kernels_in_use(program, self.name in current_drivers.WITH_FP64):
             self.try_kernels(bundle, kernels, kernel_builder(program.parent))
 
     def try_kernels(self, bundle, kernels, builder):
@@ -143,7 +143,7 @@ def can_be_whole(kernel):
 
 
 @functools.cache
-def kernels_in_use(program):
+def kernels_in_use(program, has_fp64):
     """Each bundle with its kernels. Of a library's hundreds, those that the program launches."""
     bundles = bundles_in(program)
     names = [it.name for bundle in bundles for it in bundle.kernels]
@@ -151,6 +151,7 @@ def kernels_in_use(program):
     if any(name.startswith(LIBRARY_KERNELS) for name in names):
         with tempfile.TemporaryDirectory() as folder:
             settings = {"COCLPY_DUMP_CL": folder, "COCLPY_DEVICE": "embedded", **AS_ON_A_GPU}
+            settings["COCLPY_LIMITS"] = "" if has_fp64 else "minimal"
             subprocess.run(program, env=os.environ | settings, capture_output=True, check=False)
             launched = "".join(file.read_text() for file in Path(folder).iterdir())
 
