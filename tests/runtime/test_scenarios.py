@@ -245,9 +245,11 @@ def test_the_shim_accepts_no_bundle_that_python_refuses(play, tmp_path):
 def test_under_address_sanitizer(play, image, tmp_path):
     # Drivers keep their own allocations to the end, and so does the runtime.
     settings = {"flags": ("-Xcompiler", "-fsanitize=address"), "ASAN_OPTIONS": "detect_leaks=0"}
-    others = ["driver_api", "reset_clears_a_failed_assert", "printing_follows_launch_order"]
+    others = ["reset_clears_a_failed_assert", "printing_follows_launch_order"]
     for model in ("", "coarse", "copies"):
-        play(*MEMORY, *STREAMS, *LAUNCHES, *others, COCLPY_MEMORY=model, IMAGE=image, **settings)
+        play(*MEMORY, *STREAMS, *LAUNCHES, *others, COCLPY_MEMORY=model, **settings)
+        # It needs a process of its own, in which no runtime call has made a context current.
+        play("driver_api", COCLPY_MEMORY=model, IMAGE=image, **settings)
     check_damaged_bundles(play, tmp_path, 50000, **settings)
 
 
