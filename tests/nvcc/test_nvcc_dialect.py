@@ -45,6 +45,19 @@ def test_host_code_that_a_kernel_reaches_is_still_an_error(coclpy_command, tmp_p
     assert "a call to on_host" in messages and "a __host__ function cannot run" in messages
 
 
+def test_a_template_for_both_sides_may_call_host_code(run_cuda):
+    source = r"""
+#include <cstdio>
+int on_host(int x) { return x + 1; }
+template <class T>
+__host__ __device__ T both(T x) { return on_host(x); }
+template __host__ __device__ int both(int);
+__global__ void kernel(int *out) { *out = 1; }
+int main() { printf("%d\n", both(2)); }
+"""
+    assert run_cuda(source).stdout == "3\n"
+
+
 def test_untranslatable_kernel_warns_and_fails_only_when_launched(coclpy_command, tmp_path):
     source = tmp_path / "unused.cu"
     source.write_text(

@@ -57,8 +57,8 @@ def _compile_only_if_used(error: Diagnostic) -> Iterator[Edit]:
     body = next((at for at, _, is_function in bodies_around(place) if is_function), offset)
     start, _ = statement_around(Place(text, body))
     header = text.code[start : text.code.find("{", start)]
-    is_inline = re.search(r"\b(inline|__global__|__forceinline__)\b", header)
-    if "(" in header and not is_inline and not is_system_header(text.name):
+    is_lazy = re.search(r"\b((inline|__global__|__forceinline__)\b|template\s*<(?!\s*>))", header)
+    if "(" in header and not is_lazy and not is_system_header(text.name):
         prefix = re.match(r"(extern\s+|template\s*<\s*>\s*)?", header)
         yield insert(text, start + (prefix.end() if prefix else 0), "inline ")
 
