@@ -28,6 +28,13 @@ __COCLPY_DEVICE unsigned tile_mask(unsigned size) {
   return size >= 32 ? ~0u : ((1u << size) - 1) << (__coclpy::lane() & -size);
 }
 
+// A value for each warp of the block. A tile of several warps trades through those of its own.
+template <class T>
+__COCLPY_DEVICE T* warp_slots() {
+  __shared__ __align__(alignof(T)) char slots[32 * sizeof(T)];
+  return (T*)slots;
+}
+
 struct Access;
 
 }  // namespace details
@@ -54,7 +61,7 @@ class thread_group {
   unsigned mask_;
 };
 
-// Memory that NVIDIA's tiles of several warps need. Ours take none.
+// Memory that NVIDIA's tiles of several warps need. Ours find their own.
 template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 
@@ -229,7 +236,13 @@ class thread_block_tile<Size, void> : public details::WarpGroup<thread_block_til
 
   template <class T>
   __COCLPY_DEVICE T shfl(T value, int rank) const {
-    return __coclpy::shuffle_index(member_lanes(), value, rank, Size);
+    if (Size <= 32) return __coclpy::shuffle_index(member_lanes(), value, rank, Size);
+    T& slot = details::warp_slots<T>()[__coclpy::thread_rank() / Size * Size / 32];
+    if (thread_rank() == rank % Size) slot = value;
+    sync();
+    value = slot;
+    sync();
+    return value;
   }
   template <class T>
   __COCLPY_DEVICE T shfl_down(T value, unsigned delta) const {
@@ -296,6 +309,26 @@ __COCLPY_DEVICE coalesced_group tiled_partition(const thread_group& parent, unsi
     if ((index ^ rank) < size) mask |= left & -left;
   return details::Access::make<coalesced_group>(mask, rank / size, (count + size - 1) / size);
 }
+
+namespace details {
+
+// Gives each lane the `value` that the last lane of one of the tile's warps has, in their order.
+template <unsigned Size, class T>
+__COCLPY_DEVICE T gather_from_warps(const thread_block_tile<Size>& tile, T value) {
+  const unsigned warp = __coclpy::thread_rank() / 32, lane = __coclpy::lane();
+  if (lane == 31) warp_slots<T>()[warp] = value;
+  tile.sync();
+  value = warp_slots<T>()[(warp & -(Size / 32)) + lane % (Size / 32)];
+  tile.sync();
+  return value;
+}
+
+template <unsigned Size>
+__COCLPY_DEVICE thread_block_tile<Size> own_tile() {
+  return tiled_partition<Size>(this_thread_block());
+}
+
+}  // namespace details
 
 template <class Group, class Label>
 __COCLPY_DEVICE coalesced_group labeled_partition(const details::WarpGroup<Group>& parent,
