@@ -15,7 +15,11 @@ MAX_BYTES = 1 << 31
 
 _COMMENT = re.compile(r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _LINKAGE = r"(?:\.(visible|extern|weak|common)\s+)?"
-_HEADER = re.compile(r"\.version\s+\d+\.\d+\s+\.target\s+\w+(\s*,\s*\w+)*(\s+\.address_size\s+64)?")
+_HEADER = re.compile(
+    r"\.version\s+(\d+\.\d+)\s+\.target\s+\w+(?:\s*,\s*\w+)*(\s+\.address_size\s+64)?"
+)
+# Earlier modules had no directive, and took the host's size.
+_FIRST_WITH_ADDRESS_SIZE = 2.3
 _IGNORED = re.compile(
     r'\.file\s+\d+\s+"[^"\n]*"(\s*,\s*\d+)*|\.section\s+[.\w]+\s*\{[^{}]*\}|\.pragma\s[^;]*;'
     r"|\.loc\s[\d \t]*(,\s*function_name[^,]*,\s*inlined_at[\d \t]*)?"
@@ -89,7 +93,7 @@ class Reader:
     def read(self) -> None:
         if not (header := self._take(_HEADER)):
             raise PtxError("a module that does not start with .version and .target")
-        if not header[2]:
+        if not header[2] and float(header[1]) >= _FIRST_WITH_ADDRESS_SIZE:
             raise PtxError("a module without .address_size 64")
         while self._has_more():
             line = self.line

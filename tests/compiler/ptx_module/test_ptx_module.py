@@ -59,6 +59,15 @@ def test_a_module_is_translated(saved):
     assert kernels_of(saved) == ["fill"]
 
 
+def test_a_module_older_than_address_sizes_takes_the_hosts():
+    old = MODULE.replace(".version 8.0", ".version 1.4").replace(".address_size 64", "")
+    assert kernels_of(old) == ["fill"]
+    with pytest.raises(CompileError, match=r"module\.ptx:\d+"):
+        kernels_of(old.replace("[%rd0]", "[%r0]"))
+    with pytest.raises(CompileError, match="address_size"):
+        kernels_of(MODULE.replace(".address_size 64", ""))
+
+
 def test_an_error_names_its_line():
     with pytest.raises(CompileError, match=r"module\.ptx:9"):
         kernels_of(MODULE.replace("add.s32 %r1", "frob.s32 %r1"))

@@ -151,6 +151,13 @@ class Operation:
         if not isinstance(operand, Address):
             raise self.error("without an [address]")
         base = self.raw(operand.base)
+        if (
+            self.has("global")
+            and not is_shared
+            and base.type == I32
+            and not isinstance(base, Constant)
+        ):
+            raise self.error("with a 32-bit address")
         pointer = self.shared_pointer(base) if is_shared else reinterpret(self.builder, base, PTR)
         return self.builder.offset(pointer, operand.offset)
 
