@@ -240,12 +240,22 @@ COCLPY_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
 typedef struct cudaIpcMemHandle_st {
   char reserved[64];
 } cudaIpcMemHandle_t, cudaIpcEventHandle_t;
+struct cudaMemPoolPtrExportData {
+  unsigned char reserved[64];
+};
 #define cudaIpcMemLazyEnablePeerAccess 0x01
 COCLPY_API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
 COCLPY_API cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned);
 COCLPY_API cudaError_t cudaIpcCloseMemHandle(void*);
 COCLPY_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t);
 COCLPY_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t);
+COCLPY_API cudaError_t cudaMemPoolExportToShareableHandle(void*, cudaMemPool_t,
+                                                          enum cudaMemAllocationHandleType, unsigned);
+COCLPY_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t*, void*,
+                                                            enum cudaMemAllocationHandleType, unsigned);
+COCLPY_API cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData*, void*);
+COCLPY_API cudaError_t cudaMemPoolImportPointer(void**, cudaMemPool_t,
+                                                struct cudaMemPoolPtrExportData*);
 
 #include "coclpy/graph_calls.h"
 

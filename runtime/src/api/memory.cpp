@@ -222,3 +222,15 @@ cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned) { return 
 cudaError_t cudaIpcCloseMemHandle(void*) { return refuse_sharing(); }
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { return refuse_sharing(); }
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t) { return refuse_sharing(); }
+cudaError_t cudaMemPoolExportToShareableHandle(void*, cudaMemPool_t, cudaMemAllocationHandleType,
+                                               unsigned) {
+  return refuse_sharing();
+}
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t*, void*, cudaMemAllocationHandleType,
+                                                 unsigned) {
+  return refuse_sharing();
+}
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData*, void*) { return refuse_sharing(); }
+cudaError_t cudaMemPoolImportPointer(void**, cudaMemPool_t, cudaMemPoolPtrExportData*) {
+  return refuse_sharing();
+}
