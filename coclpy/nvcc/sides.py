@@ -110,6 +110,6 @@ def _asks_for_side(source: Source, host: Entry) -> bool:
 def _renamed(module: str, names: dict[str, str]) -> str:
     if not names:
         return module
-    from coclpy.compiler.llvm.optimise import rename_kernels  # Slow to import, and seldom needed.
+    from coclpy.compiler.llvm.optimise import rename_functions  # Slow to import, and seldom needed.
 
-    return rename_kernels(module, names)
+    return rename_functions(module, names)

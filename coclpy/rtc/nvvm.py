@@ -1,4 +1,4 @@
-"""libNVVM's programs: LLVM modules of other compilers, with the libdevice functions they call."""
+"""libNVVM's programs: LLVM modules of other compilers, with the library functions they call."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from coclpy.compiler.frontend.clang import compile_device
 from coclpy.compiler.frontend.options import CompileOptions
 from coclpy.compiler.frontend.sources import Source
-from coclpy.compiler.llvm.optimise import link, reprinted
-from coclpy.compiler.llvm.outline import FLUSHES_MARK, FUSES_MARK, FunctionOutline, Outline
+from coclpy.compiler.llvm.optimise import link, rename_functions, reprinted
+from coclpy.compiler.llvm.outline import FLUSHES_MARK, FUSES_MARK, SYMBOL, FunctionOutline, Outline
 from coclpy.compiler.ptx_module.writer import DATA_LAYOUT, TRIPLE
+from coclpy.nvcc.managed import SECTION
 from coclpy.nvcc.toolkit import LIBDEVICE_STAND_IN
 from coclpy.rtc.answers import Answer, BadOptionError
 from coclpy.rtc.linking import as_relocatable
@@ -21,9 +22,16 @@ _OPTION = re.compile(
     r"-(g|opt|arch|ftz|prec-sqrt|prec-div|fma|generate-line-info|gen-lto|jump-table-density"
     r"|maxreg|split-compile|numba-debug|Ofast-compile)(?:=(.*))?"
 )
+_DECLARED_CUDA_CALL = re.compile(r"^declare [^@\n]*@(cuda\w+)\(", re.MULTILINE)
+_DEVICE_RUNTIME = "nvvm."
+# NVVM still takes this name, and LLVM does not.
+_OLD_BARRIER = "@llvm.cuda.syncthreads"
+_MANAGED = re.compile(rf'!\{{ptr [^@]*({SYMBOL}), !"managed", i32 1')
+_END_OF_VALUE = re.compile(r"(?=, align \d+(, !\w+ !\d+)*$)|$")
 _C_TYPES = {"i16": "short", "i32": "int", "i64": "long long", "ptr": "void *"}
 _ANY_POINTER = (
-    "struct AnyPointer { void *to; template <class T> operator T *() { return (T *)to; } };\n"
+    "struct AnyPointer { void *to; template <class T> operator T *() { return (T *)to; }\n"
+    "  operator dim3() { return *(dim3 *)to; } };\n"
 )
 # From the names of libdevice to those of CUDA C++.
 _RENAMED = (
@@ -41,17 +49,28 @@ def compile_nvvm(arguments: Sequence[bytes]) -> Answer:
     count = int(arguments[0])
     settings = dict(map(_option, map(os.fsdecode, arguments[1 : 1 + count])))
     modules = [_read(data) for data in arguments[2 + count :: 2] if not _is_libdevice(data)]
-    outline = Outline(link(modules))
+    linked = link(modules)
+    # Our headers define these names, with another way to pass structs.
+    calls = {name: _DEVICE_RUNTIME + name for name in _DECLARED_CUDA_CALL.findall(linked)}
+    outline = Outline(rename_functions(linked, calls) if calls else linked)
     fuses, flushes = settings.get("fma") != "0", settings.get("ftz") == "1"
     for function in (each for each in outline.functions.values() if each.body):
         _add_attributes(outline, function, fuses=fuses, flushes=flushes)
     for variable in outline.variables.values():
         if variable.is_defined and not variable.linkage and "addrspace(3)" not in variable.words:
             variable.open_to_host()
-    modules = [str(outline)]
+    for found in filter(None, map(_MANAGED.match, outline.metadata.values())):
+        if variable := outline.variables.get(found[1]):
+            variable.open_to_host()
+            variable.definition = _END_OF_VALUE.sub(
+                f', section "{SECTION}"', variable.definition, count=1
+            )
     needed = [
-        it for it in outline.functions.values() if it.name.startswith("__nv_") and not it.body
+        _forward(it, outline) if it.name.startswith(_DEVICE_RUNTIME) else it
+        for it in list(outline.functions.values())
+        if it.name.startswith(("__nv_", _DEVICE_RUNTIME)) and not it.body
     ]
+    modules = [str(outline)]
     if needed:
         source = Source.from_text(_ANY_POINTER + "".join(map(_wrapper, needed)), "libdevice")
         options = CompileOptions(freestanding=True, contract=fuses, flush_subnormals=flushes)
@@ -76,7 +95,10 @@ def _is_libdevice(data: bytes) -> bool:
 
 def _read(data: bytes) -> str:
     text = data if data.startswith(b"BC\xc0\xde") else data.rstrip(b"\0").decode(errors="replace")
-    return reprinted(text, TRIPLE, DATA_LAYOUT)
+    module = reprinted(text, TRIPLE, DATA_LAYOUT)
+    if _OLD_BARRIER not in module:
+        return module
+    return reprinted(module.replace(_OLD_BARRIER, "@llvm.nvvm.barrier0"), TRIPLE, DATA_LAYOUT)
 
 
 def _add_attributes(
@@ -91,13 +113,39 @@ def _add_attributes(
     function.after = [*words[:end], group, *words[end:]]
 
 
+def _parameter_types(declared: FunctionOutline) -> list[str]:
+    return re.findall(r"[(,]\s*([%\w.]+)", " ".join(declared.after).partition(")")[0])
+
+
+def _forward(declared: FunctionOutline, outline: Outline) -> FunctionOutline:
+    """Makes a call of the device runtime pass each dim3 by its address, which C++ can take."""
+    parameters, values, steps = list[str](), list[str](), list[str]()
+    for n, type_ in enumerate(_parameter_types(declared)):
+        parameters.append(f"{type_} %a{n}")
+        values.append(f"{type_} %a{n}")
+        if type_.startswith("%"):
+            steps += [f"%p{n} = alloca {type_}", f"store {type_} %a{n}, ptr %p{n}"]
+            values[n] = f"ptr %p{n}"
+    result, symbol = declared.words[-1], f"@__nv_{declared.name.removeprefix(_DEVICE_RUNTIME)}"
+    types = f"({', '.join(value.split()[0] for value in values)})"
+    outline.functions[symbol] = target = FunctionOutline(symbol, "", [result], [types], [])
+    declared.after = [f"({', '.join(parameters)})", "{"]
+    _add_attributes(outline, declared, fuses=False, flushes=False)
+    declared.body = [
+        *steps,
+        f"%r = call {result} {symbol}({', '.join(values)})",
+        f"ret {result} %r",
+    ]
+    return target
+
+
 def _wrapper(declared: FunctionOutline) -> str:
-    """A definition of one of libdevice's functions."""
+    """A definition of one of libdevice's functions, or of what `_forward` calls."""
     name = declared.name.removeprefix("__nv_")
     if not name.isidentifier():
         raise CompileError(f"libdevice has no function {declared.name!r}")
     renamed = (found.expand(new) for old, new in _RENAMED if (found := re.fullmatch(old, name)))
-    types = re.findall(r"[(,]\s*(\w+)", " ".join(declared.after).partition(")")[0])
+    types = _parameter_types(declared)
     parameters = ", ".join(f"{_C_TYPES.get(it, it)} a{n}" for n, it in enumerate(types))
     values = ", ".join(
         f"AnyPointer{{a{n}}}" if it == "ptr" else f"a{n}" for n, it in enumerate(types)

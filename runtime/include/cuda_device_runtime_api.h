@@ -50,6 +50,11 @@ __COCLPY_DEVICE cudaError_t submit(CoclpyChild* child, CoclpyChildKind kind, con
   return cudaSuccess;
 }
 
+__COCLPY_DEVICE void set_shape(CoclpyChild& child, dim3 grid, dim3 block) {
+  child.grid[0] = grid.x, child.grid[1] = grid.y, child.grid[2] = grid.z;
+  child.block[0] = block.x, child.block[1] = block.y, child.block[2] = block.z;
+}
+
 template <class Handle>
 __COCLPY_DEVICE cudaError_t new_handle(Handle* handle, bool is_valid) {
   *handle = (Handle)0x100;
@@ -84,11 +89,26 @@ __COCLPY_DEVICE cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim
       grid.z - 1 >= 65535)
     return __coclpy::fail(cudaErrorInvalidConfiguration);
   CoclpyChild* child = parameters ? (CoclpyChild*)parameters - 1 : __coclpy::new_child(0);
-  if (child) {
-    child->grid[0] = grid.x, child->grid[1] = grid.y, child->grid[2] = grid.z;
-    child->block[0] = block.x, child->block[1] = block.y, child->block[2] = block.z;
-  }
+  if (child) __coclpy::set_shape(*child, grid, block);
   return __coclpy::submit(child, coclpyChildLaunch, kernel, 0, sharedBytes, stream);
+}
+
+__COCLPY_DEVICE void* cudaGetParameterBufferV2(void* kernel, dim3 grid, dim3 block,
+                                               unsigned sharedBytes) {
+  const size_t most_parameter_bytes = 4096;
+  CoclpyChild* child = __coclpy::new_child(most_parameter_bytes);
+  if (!child) return nullptr;
+  __coclpy::set_shape(*child, grid, block);
+  child->target = (size_t)kernel, child->bytes = sharedBytes;
+  return child + 1;
+}
+
+__COCLPY_DEVICE cudaError_t cudaLaunchDeviceV2(void* parameters, cudaStream_t stream) {
+  if (!parameters) return __coclpy::fail(cudaErrorInvalidValue);
+  const CoclpyChild& child = ((CoclpyChild*)parameters)[-1];
+  const unsigned *grid = child.grid, *block = child.block;
+  return cudaLaunchDevice((void*)child.target, parameters, dim3(grid[0], grid[1], grid[2]),
+                          dim3(block[0], block[1], block[2]), child.bytes, stream);
 }
 
 // CUDA 12 dropped this too.

@@ -120,24 +120,32 @@ COCLPY_API nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_
 COCLPY_API nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t type,
                                                   unsigned* megahertz);
 
-/* CALL(name, the parameters after the device...) */
-#define COCLPY_NVML_SENSORS(CALL)                                                               \
-  CALL(GetClock, nvmlClockType_t, nvmlClockId_t, unsigned*)                                     \
-  CALL(GetClockInfo, nvmlClockType_t, unsigned*)                                                \
-  CALL(GetApplicationsClock, nvmlClockType_t, unsigned*)                                        \
-  CALL(GetCurrentClocksThrottleReasons, unsigned long long*)                                    \
-  CALL(GetFanSpeed, unsigned*)                                                                  \
-  CALL(GetMemoryBusWidth, unsigned*)                                                            \
-  CALL(GetPowerManagementLimit, unsigned*)                                                      \
-  CALL(GetEnforcedPowerLimit, unsigned*)                                                        \
-  CALL(GetPowerUsage, unsigned*)                                                                \
-  CALL(GetTotalEnergyConsumption, unsigned long long*)                                          \
-  CALL(GetSamples, nvmlSamplingType_t, unsigned long long, nvmlValueType_t*, unsigned*,         \
-       nvmlSample_t*)                                                                           \
-  CALL(GetTemperature, nvmlTemperatureSensors_t, unsigned*)                                     \
-  CALL(GetTemperatureThreshold, nvmlTemperatureThresholds_t, unsigned*)                         \
-  CALL(GetUtilizationRates, nvmlUtilization_t*)
-#define COCLPY_DECLARE(name, ...) COCLPY_API nvmlReturn_t nvmlDevice##name(nvmlDevice_t, __VA_ARGS__);
+/* CALL(name, (parameters), their names...) */
+#define COCLPY_NVML_SENSORS(CALL) \
+  CALL(GetClock, (nvmlDevice_t it, nvmlClockType_t type, nvmlClockId_t id, unsigned* megahertz), \
+       it, type, id, megahertz) \
+  CALL(GetClockInfo, (nvmlDevice_t it, nvmlClockType_t type, unsigned* megahertz), \
+       it, type, megahertz) \
+  CALL(GetApplicationsClock, (nvmlDevice_t it, nvmlClockType_t type, unsigned* megahertz), \
+       it, type, megahertz) \
+  CALL(GetCurrentClocksThrottleReasons, (nvmlDevice_t it, unsigned long long* reasons), \
+       it, reasons) \
+  CALL(GetFanSpeed, (nvmlDevice_t it, unsigned* percent), it, percent) \
+  CALL(GetMemoryBusWidth, (nvmlDevice_t it, unsigned* bits), it, bits) \
+  CALL(GetPowerManagementLimit, (nvmlDevice_t it, unsigned* milliwatts), it, milliwatts) \
+  CALL(GetEnforcedPowerLimit, (nvmlDevice_t it, unsigned* milliwatts), it, milliwatts) \
+  CALL(GetPowerUsage, (nvmlDevice_t it, unsigned* milliwatts), it, milliwatts) \
+  CALL(GetTotalEnergyConsumption, (nvmlDevice_t it, unsigned long long* millijoules), \
+       it, millijoules) \
+  CALL(GetSamples, (nvmlDevice_t it, nvmlSamplingType_t type, unsigned long long since, \
+                    nvmlValueType_t* kind, unsigned* count, nvmlSample_t* samples), \
+       it, type, since, kind, count, samples) \
+  CALL(GetTemperature, (nvmlDevice_t it, nvmlTemperatureSensors_t sensor, unsigned* celsius), \
+       it, sensor, celsius) \
+  CALL(GetTemperatureThreshold, (nvmlDevice_t it, nvmlTemperatureThresholds_t kind, unsigned* celsius), \
+       it, kind, celsius) \
+  CALL(GetUtilizationRates, (nvmlDevice_t it, nvmlUtilization_t* rates), it, rates)
+#define COCLPY_DECLARE(name, parameters, ...) COCLPY_API nvmlReturn_t nvmlDevice##name parameters;
 COCLPY_NVML_SENSORS(COCLPY_DECLARE)
 #undef COCLPY_DECLARE
 

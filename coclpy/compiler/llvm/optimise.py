@@ -59,14 +59,14 @@ def optimise(
     )
 
 
-def rename_kernels(text: str, names: Mapping[str, str]) -> str:
-    """The module with new symbols for some kernels, which may take each other's."""
+def rename_functions(text: str, names: Mapping[str, str]) -> str:
+    """The module with new symbols for some functions, which may take each other's."""
     with llvm.create_context() as context, _parse(text, context) as module:
-        kernels = {new: module.get_function(old) for old, new in names.items()}
-        for kernel in kernels.values():
-            kernel.name = ""
-        for name, kernel in kernels.items():
-            kernel.name = name
+        functions = {new: module.get_function(old) for old, new in names.items()}
+        for function in functions.values():
+            function.name = ""
+        for name, function in functions.items():
+            function.name = name
         return str(module)
 
 

@@ -40,14 +40,38 @@ void give_text(const std::string& text, char* place, unsigned length) {
   strcpy(&output(place), text.c_str());
 }
 
-std::string uuid_text(int ordinal) {
+std::string uuid_text(const cudaUUID_t& uuid) {
   std::string text = "GPU";
-  const cudaUUID_t uuid = properties_of(ordinal).uuid;
   for (int place = 0; place < 16; ++place) {
     if (place == 0 || (place >= 4 && place <= 10 && place % 2 == 0)) text += '-';
     text += hexadecimal(uint8_t(uuid.bytes[place])).substr(14);
   }
   return text;
+}
+
+std::string uuid_text(int ordinal) { return uuid_text(properties_of(ordinal).uuid); }
+
+// OpenCL reads no sensors, but NVIDIA's driver comes with its own NVML.
+template <class... Arguments>
+nvmlReturn_t ask_vendor(const char* call, nvmlDevice_t device, Arguments... arguments) {
+  nvmlReturn_t answer = NVML_ERROR_NOT_SUPPORTED;
+  const nvmlReturn_t status = management_api([&] {
+    const Capabilities& own = capabilities_of(ordinal_of(device));
+    cudaUUID_t uuid;
+    if (!own.ptx_level || own.api.GetDeviceInfo(own.id, cl::kDeviceUuid, sizeof uuid, &uuid, nullptr))
+      return;
+    static void* const library = os::open_library_beside(own.platform, "libnvidia-ml.so.1");
+    const auto ask = [](const char* name, auto... given) {
+      const auto function = reinterpret_cast<nvmlReturn_t (*)(decltype(given)...)>(
+          library ? os::find_symbol(library, name) : nullptr);
+      return function ? function(given...) : NVML_ERROR_NOT_SUPPORTED;
+    };
+    static const bool is_started = ask("nvmlInit_v2") == NVML_SUCCESS;
+    nvmlDevice_t theirs;
+    if (is_started && ask("nvmlDeviceGetHandleByUUID", uuid_text(uuid).c_str(), &theirs) == NVML_SUCCESS)
+      answer = ask(call, theirs, arguments...);
+  });
+  return status == NVML_SUCCESS ? answer : status;
 }
 
 template <class Test>
@@ -154,8 +178,6 @@ nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t type
   });
 }
 
-#define COCLPY_NO_SENSOR(name, ...)                                                   \
-  nvmlReturn_t nvmlDevice##name(nvmlDevice_t device, __VA_ARGS__) {                   \
-    return management_api([&] { ordinal_of(device), fail(cudaErrorNotSupported); }); \
-  }
-COCLPY_NVML_SENSORS(COCLPY_NO_SENSOR)
+#define COCLPY_SENSOR(name, parameters, ...) \
+  nvmlReturn_t nvmlDevice##name parameters { return ask_vendor("nvmlDevice" #name, __VA_ARGS__); }
+COCLPY_NVML_SENSORS(COCLPY_SENSOR)

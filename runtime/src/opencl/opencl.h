@@ -82,6 +82,7 @@ enum : Uint {
   kProfilingQueued = 0x1280,
   kProfilingStart = 0x1282,
   kProfilingEnd = 0x1283,
+  kDeviceUuid = 0x106A,
   kDeviceMajorNV = 0x4000,
   kDeviceMinorNV = 0x4001,
   kDeviceMaxWorkGroupSizeAMD = 0x4031,

@@ -19,6 +19,8 @@ void* preloaded_opencl();
 std::vector<std::string> installed_drivers();
 // Changes with the file of the driver that made `object`.
 std::string library_stamp(const void* object);
+// Opens the library `name` in that driver's folder, even if another of the name is loaded.
+void* open_library_beside(const void* object, const char* name);
 void set_setting(const char* name, const std::string& value);
 std::string settings_starting_with(std::string_view prefix);
 

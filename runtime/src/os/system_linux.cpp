@@ -157,6 +157,13 @@ std::string library_stamp(const void* object) {
   return std::to_string(status.st_size) + " " + std::to_string(status.st_mtime);
 }
 
+void* open_library_beside(const void* object, const char* name) {
+  Dl_info library;
+  if (!dladdr(*static_cast<void* const*>(object), &library)) return nullptr;
+  const std::string path = library.dli_fname;
+  return dlopen((path.substr(0, path.rfind('/') + 1) + name).c_str(), RTLD_LAZY | RTLD_DEEPBIND);
+}
+
 std::string settings_starting_with(std::string_view prefix) {
   std::string found;
   for (char** entry = environ; entry && *entry; ++entry)
