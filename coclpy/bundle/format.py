@@ -47,11 +47,13 @@ class BundleError(CoclpyError):
 def dump_bundle(bundle: Bundle) -> bytes:
     """Serialise `bundle`, as one line of ASCII, which survives being handled as PTX text."""
     unwaiting = [(n, it.takes_addresses) for n, it in enumerate(bundle.kernels) if not it.may_wait]
+    atomic = [n for n, it in enumerate(bundle.kernels) if it.has_system_atomics]
     sections = [
         *(_section("Source", run, _text) for run in _runs_of(bundle.chunks)),
         _section("Variables", bundle.variables, _variable),
         _section("Kernels", bundle.kernels, _kernel),
         _section("unwaiting", unwaiting, lambda fields: _numbers(*fields)),
+        *([_section("systemwide", atomic, _numbers)] if atomic else []),
         _section("Probe", bundle.native_probe, _numbers),
         _section("Architecture", [bundle.architecture], _numbers),
     ]
@@ -180,7 +182,7 @@ class _Reader:
         while self._position < len(self._body):
             sections.append((self._text(), self._number(), self._text()))
         for tag, count, digits in sections:
-            if tag == "unwaiting" or not re.match("[a-z]", tag):
+            if tag in ("unwaiting", "systemwide") or not re.match("[a-z]", tag):
                 self._body, self._position = _decompress(digits), 0
                 _require(self._number() == count)
                 self._position = 0
@@ -197,6 +199,8 @@ class _Reader:
                     self._kernels += self._sequence(self._kernel)
                 case "unwaiting":
                     self._sequence(self._unwaiting_kernel)
+                case "systemwide":
+                    self._sequence(self._systemwide_kernel)
                 case "Probe":
                     self._probe += self._chunk_list()
                 case "Architecture":
@@ -245,6 +249,10 @@ class _Reader:
     def _unwaiting_kernel(self) -> None:
         kernels, number = self._kernels, self._number(len(self._kernels))
         kernels[number] = replace(kernels[number], may_wait=False, takes_addresses=self._flag())
+
+    def _systemwide_kernel(self) -> None:
+        kernels, number = self._kernels, self._number(len(self._kernels))
+        kernels[number] = replace(kernels[number], has_system_atomics=True)
 
     def _kernel(self) -> Kernel:
         symbol, name, error = self._text(), self._text(), self._text()

@@ -98,6 +98,7 @@ class Kernel:
     """Whether such a number may be left in memory. This is for the Python API alone."""
     may_wait: bool = True
     """Whether it may wait for something outside it, such as a flag that the host sets."""
+    has_system_atomics: bool = False
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class LoweredKernel:
     forms: list[LoweredForm]
     callees: list[Function]
     may_wait: bool
+    has_system_atomics: bool
 
 
 def shared_layout(kernel: Function) -> tuple[dict[Global, int], int]:

@@ -11,7 +11,7 @@ from coclpy.compiler.analysis.addresses import follows_pointers
 from coclpy.compiler.analysis.independence import independence_needed
 from coclpy.compiler.analysis.uniformity import Uniformity, meeting_of
 from coclpy.compiler.analysis.verifier import verify
-from coclpy.compiler.analysis.waiting import may_wait
+from coclpy.compiler.analysis.waiting import has_system_atomics, may_wait
 from coclpy.compiler.intrinsics import matrices, table, threads
 from coclpy.compiler.ir.edit import copy_function
 from coclpy.compiler.ir.nodes import Function, Module
@@ -124,11 +124,13 @@ class Lowering:
         self._dump_count = 0
 
     def lower(self, source: Function) -> LoweredKernel:
-        kernel = self._run(copy_function(source), KERNEL_PASSES)
+        kernel = self._run(copy_function(source), KERNEL_PASSES[:1])
+        is_shared_with_host = has_system_atomics(kernel)
+        self._run(kernel, KERNEL_PASSES[1:])
         callees: dict[str, Function] = {}
         self._collect_callees(kernel, callees)
-        waits = may_wait(kernel)
-        return LoweredKernel(source, self._forms(kernel), list(callees.values()), waits)
+        outside = may_wait(kernel), is_shared_with_host
+        return LoweredKernel(source, self._forms(kernel), list(callees.values()), *outside)
 
     def _run(self, function: Function, passes: Iterable[Pass]) -> Function:
         for run_pass in passes:

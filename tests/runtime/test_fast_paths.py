@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from coclpy.bundle.format import dump_bundle, load_bundle
 from coclpy.compiler.frontend.clang import device_ir
+from coclpy.compiler.frontend.options import CompileOptions
+from coclpy.compiler.frontend.sources import Source
 from coclpy.compiler.pipeline import build_bundle
+from coclpy.nvcc.libraries import include_dirs
 
 PROGRAM = Path(__file__).with_name("fast_paths.cu")
 COARSE = {"COCLPY_MEMORY": "coarse"}
@@ -47,3 +51,20 @@ def test_an_image_follows_its_array(run_cuda, tmp_path, setting, uses_images):
     settings = {"COCLPY_DUMP_CL": str(tmp_path), f"COCLPY_{setting}": "images"}
     assert run_cuda(PROGRAM, args=["changing_arrays"], env=settings).stdout == SUCCESS
     assert any("#define COCLPY_IMAGES" in it for it in sources_in(tmp_path)) == uses_images
+
+
+def test_atomics_of_system_scope_are_recorded():
+    source = Source.from_text(
+        """#include <cuda/atomic>
+        __global__ void plain(int *a) { atomicAdd(a, 1); }
+        __global__ void named(int *a) { atomicAdd_system(a, 1); }
+        __global__ void library(int *a) { ++cuda::atomic_ref<int>(*a); }
+        __global__ void narrow(int *a) { ++cuda::atomic_ref<int, cuda::thread_scope_device>(*a); }
+        __global__ void built_in(int *a) { __nv_atomic_add(a, 1, __NV_ATOMIC_RELAXED); }
+        """,
+        "scopes.cu",
+    )
+    options = CompileOptions(system_include_dirs=tuple(include_dirs()))
+    stored = load_bundle(dump_bundle(build_bundle([device_ir(source, options)])))
+    marked = [it.name for it in stored.kernels if it.has_system_atomics]
+    assert marked == ["named", "library", "built_in"]

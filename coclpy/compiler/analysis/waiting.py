@@ -5,6 +5,7 @@ A loop that reads memory which others change is taken to wait, unless it provabl
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from coclpy.compiler.analysis.cfg import FlowGraph, Loop
@@ -16,6 +17,7 @@ from coclpy.compiler.ir.nodes import MEMORY_ACCESSES, Block, Constant, Function,
 from coclpy.compiler.ir.types import I1, Space
 
 _COUNTING = frozenset({"add", "sub", "fadd", "uinc_wrap", "udec_wrap"})
+_SYSTEM_ATOMIC = re.compile(r"\b(atom|red)(\.[\w:]+)*\.sys\b")
 
 
 def waiting_loops(graph: FlowGraph) -> list[Loop]:
@@ -36,6 +38,11 @@ def may_wait(kernel: Function) -> bool:
         and any(is_meeting(each) for block in loop.blocks for each in block.instructions)
         for loop in FlowGraph(kernel).loops.values()
     )
+
+
+def has_system_atomics(kernel: Function) -> bool:
+    """Whether the host may update what it does. Needs its calls inlined, and its PTX as written."""
+    return any(it.op == "asm" and _SYSTEM_ATOMIC.search(it.detail) for it in kernel.instructions())
 
 
 def _sees_outside(access: Instruction) -> bool:

@@ -69,6 +69,7 @@ class BundleWriter:
                 takes_addresses=takes_addresses(first.function),
                 stores_addresses=stores_addresses(first.function),
                 may_wait=kernel.may_wait,
+                has_system_atomics=kernel.has_system_atomics,
             )
         )
 

@@ -1,13 +1,16 @@
-// Atomic functions. All are relaxed, as in CUDA, and the scoped forms are as strong as the plain.
+// Atomic functions. All are relaxed, as in CUDA, and the block's are as strong as the plain.
 #pragma once
 #pragma clang system_header
 
 #include "../vector_types.h"
 
+// LLVM calls every atomic's scope the system's, so the compiler looks for PTX's word for it.
+#define __COCLPY_SHARED_WITH_HOST asm volatile("// atom.sys")
+
 #define __COCLPY_ALL_SCOPES(prefix, T, name, parameters, ...)       \
   prefix __COCLPY_DEVICE T name parameters { __VA_ARGS__; }         \
   prefix __COCLPY_DEVICE T name##_block parameters { __VA_ARGS__; } \
-  prefix __COCLPY_DEVICE T name##_system parameters { __VA_ARGS__; }
+  prefix __COCLPY_DEVICE T name##_system parameters { __COCLPY_SHARED_WITH_HOST; __VA_ARGS__; }
 #define __COCLPY_ATOMIC(T, name, builtin)               \
   __COCLPY_ALL_SCOPES(, T, name, (T* address, T value), \
                       return builtin(address, value, __ATOMIC_RELAXED))

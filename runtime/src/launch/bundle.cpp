@@ -77,7 +77,7 @@ class BundleReader {
       if (tag == "Source") {
         bundle_.sources.push_back({bundle_.chunk_count, true, std::move(compressed)});
         bundle_.chunk_count = checked_sum(bundle_.chunk_count, count);
-      } else if (tag[0] < 'a' || tag[0] > 'z' || tag == "unwaiting") {
+      } else if (tag[0] < 'a' || tag[0] > 'z' || tag == "unwaiting" || tag == "systemwide") {
         const std::string contents = section_contents(compressed);
         const std::string_view later_sections = std::exchange(rest_, contents);
         expect(read_list(tag) == count && rest_.empty());
@@ -96,6 +96,10 @@ class BundleReader {
                Kernel& kernel = bundle_.kernels[number(bundle_.kernels.size())];
                kernel.may_wait = false;
                return kernel.takes_addresses = flag();
+             }).size();
+    if (tag == "systemwide")
+      return sequence([&] {
+               return bundle_.kernels[number(bundle_.kernels.size())].has_system_atomics = true;
              }).size();
     if (tag == "Architecture")
       return sequence([&] {

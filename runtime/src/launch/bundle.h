@@ -58,6 +58,7 @@ struct Kernel {
   std::vector<Form> forms;
   bool may_wait = true;  // For something outside it, such as a flag that the host sets.
   bool takes_addresses = true;  // It may turn a pointer into a number.
+  bool has_system_atomics = false;
 
   bool has_children() const {
     for (const KernelArgument& argument : forms.back().arguments)

@@ -22,6 +22,8 @@ class KernelArguments {
   template <class Enqueue>
   void with_memory(Enqueue enqueue) {
     loan_.run([&] { mirrors_.empty() ? enqueue() : device_.mirrors.use(mirrors_, stream_, enqueue); });
+    if (shares_atomics_across_a_bus() && !kernel_.may_wait && !device_.may_await_host())
+      stream_.finish_locked();
   }
 
   Reach reach;
@@ -32,6 +34,7 @@ class KernelArguments {
   Address address_for(const KernelArgument& argument);
   void resolve_addresses();
   bool have_own_allocations() const;
+  bool shares_atomics_across_a_bus() const;
   void choose_images(KernelBuilds& builds);
   void borrow_host_memory();
   void choose_pointer_passing();
