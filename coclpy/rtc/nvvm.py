@@ -60,10 +60,10 @@ def compile_nvvm(arguments: Sequence[bytes]) -> Answer:
         if variable.is_defined and not variable.linkage and "addrspace(3)" not in variable.words:
             variable.open_to_host()
     for found in filter(None, map(_MANAGED.match, outline.metadata.values())):
-        if variable := outline.variables.get(found[1]):
-            variable.open_to_host()
-            variable.definition = _END_OF_VALUE.sub(
-                f', section "{SECTION}"', variable.definition, count=1
+        if managed := outline.variables.get(found[1]):
+            managed.open_to_host()
+            managed.definition = _END_OF_VALUE.sub(
+                f', section "{SECTION}"', managed.definition, count=1
             )
     needed = [
         _forward(it, outline) if it.name.startswith(_DEVICE_RUNTIME) else it
