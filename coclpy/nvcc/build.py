@@ -13,6 +13,7 @@ from coclpy.compiler.frontend.sources import STANDARD_INPUT
 from coclpy.native.host_compiler import make_archive
 from coclpy.nvcc import device_link
 from coclpy.nvcc.command_line import parse_command_line
+from coclpy.nvcc.host_source import host_source
 from coclpy.nvcc.link import link_program, relocatable_modules
 from coclpy.nvcc.objects import compile_objects, preprocess
 from coclpy.nvcc.request import Goal, Input, Language, Request
@@ -24,6 +25,7 @@ from coclpy.support.files import check_output, write_output
 
 # The starts of ELF files, archives, thin archives and LLVM bitcode.
 _LINKABLE = (b"\x7fELF", b"!<arch>", b"!<thin>", b"BC\xc0\xde")
+_ONE_FILE_EACH = (Goal.OBJECTS, Goal.MODULES, Goal.HOST_SOURCES)
 
 
 def build(request: Request) -> None:
@@ -35,6 +37,9 @@ def build(request: Request) -> None:
         case Goal.MODULES:
             modules = [_compile_module(source, request) for source in sources]
             _write_each(request, sources, modules, request.module_suffix)
+        case Goal.HOST_SOURCES:
+            texts = [host_source(source, request) for source in sources]
+            _write_each(request, sources, texts, ".cu.cpp.ii")
         case Goal.PREPROCESS:
             text = b"".join(preprocess(source, request).data for source in sources)
             _write_text(request.output, text)
@@ -83,10 +88,10 @@ def checked_sources(request: Request) -> list[Input]:
     if request.output:
         check_output(Path(request.output), [file.path for file in request.inputs])
         _check_not_source(request)
-    if request.goal in (Goal.OBJECTS, Goal.MODULES, Goal.PREPROCESS, Goal.DEPENDENCIES):
+    if request.goal in (*_ONE_FILE_EACH, Goal.PREPROCESS, Goal.DEPENDENCIES):
         if not sources:
             raise CoclpyError(f"{request.inputs[0].path} is not a source, so cannot be compiled")
-        if request.output and len(sources) > 1 and request.goal in (Goal.OBJECTS, Goal.MODULES):
+        if request.output and len(sources) > 1 and request.goal in _ONE_FILE_EACH:
             raise CoclpyError("-o names one file, and there are several sources to compile")
     return sources
 

@@ -21,6 +21,7 @@ _GOALS = {
     "generate-dependencies": Goal.DEPENDENCIES,
     "generate-nonsystem-dependencies": Goal.DEPENDENCIES,
     "preprocess": Goal.PREPROCESS,
+    "cuda": Goal.HOST_SOURCES,
     "ptx": Goal.MODULES,
     "cubin": Goal.MODULES,
     "fatbin": Goal.MODULES,
@@ -32,7 +33,7 @@ _GOALS = {
     "run": Goal.RUN,
 }
 _QUERIES = ("help", "version", "toolkit-dir", "list-gpu-arch", "list-gpu-code")
-_REFUSED = ("cuda", "optix-ir", "ltoir")
+_REFUSED = ("optix-ir", "ltoir")
 
 _BOOLEAN = "true|false|1|0"
 _ARCHITECTURE = r"(sm|compute|lto)_\d+[af]?"

@@ -46,6 +46,10 @@ class ElfObject:
         """The read-only data, such as string literals."""
         return b"\0".join(map(self._contents, self._named(b".rodata")))
 
+    def section(self, name: str) -> bytes:
+        """Its contents, or nothing if there is no such section."""
+        return b"".join(map(self._contents, self._named(name.encode() + b"\0")))
+
     def local_variables(self) -> set[str]:
         symbols = _SYMBOL.iter_unpack(self._contents(self._symbols))
         names = (name for name, kind in symbols if kind == _LOCAL_VARIABLE)

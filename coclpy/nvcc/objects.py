@@ -123,9 +123,15 @@ def _compile_host_side(source: Source, request: Request) -> Entry:
         entry = _run_clang_on_host(source, request, [*_EMBED, "-c"])
         if not _headers_declare_managed(entry):
             return entry
+    entry = host_ir(source, request)
+    return entry._replace(data=compile_host_ir(entry.data, request, "-c"))
+
+
+def host_ir(source: Source, request: Request) -> Entry:
+    """The host side's unoptimised LLVM text, with a placeholder for its bundle."""
     entry = _run_clang_on_host(source, request, _HOST_IR)
     module = redirect_managed_variables(entry.data.decode(errors="replace"))
-    return entry._replace(data=_compile_host_ir(module, request))
+    return entry._replace(data=module.encode())
 
 
 def _headers_declare_managed(entry: Entry) -> bool:
@@ -136,13 +142,13 @@ def _headers_declare_managed(entry: Entry) -> bool:
     )
 
 
-def _compile_host_ir(module: str, request: Request) -> bytes:
+def compile_host_ir(module: bytes, request: Request, *action: str) -> bytes:
     flags = [
         flag for flag in request.host_flags if re.match(r"-O|-f[pP][iI][cCeE]$|-fsanitize=", flag)
     ]
     with scratch_dir() as scratch:
-        (scratch / "host.ll").write_text(module, encoding="utf-8")
-        command = [*toolchain.clang_command(), *flags, "-w", "-c", str(scratch / "host.ll")]
+        (scratch / "host.ll").write_bytes(module)
+        command = [*toolchain.clang_command(), *flags, "-w", *action, str(scratch / "host.ll")]
         processes.run([*command, "-o", str(scratch / "host.o")]).check("clang")
         return (scratch / "host.o").read_bytes()
 

@@ -26,6 +26,7 @@ class Goal(Enum):
     ARCHIVE = "archive"
     DEVICE_LINK = "device link"
     MODULES = "modules"
+    HOST_SOURCES = "host sources"
     PREPROCESS = "preprocess"
     DEPENDENCIES = "dependencies"
 
