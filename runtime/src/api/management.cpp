@@ -60,7 +60,7 @@ nvmlReturn_t ask_vendor(const char* call, nvmlDevice_t device, Arguments... argu
     cudaUUID_t uuid;
     if (!own.ptx_level || own.api.GetDeviceInfo(own.id, cl::kDeviceUuid, sizeof uuid, &uuid, nullptr))
       return;
-    static void* const library = os::open_library_beside(own.platform, "libnvidia-ml.so.1");
+    static void* const library = os::open_library_beside(own.driver_function(), "libnvidia-ml.so.1");
     const auto ask = [](const char* name, auto... given) {
       const auto function = reinterpret_cast<nvmlReturn_t (*)(decltype(given)...)>(
           library ? os::find_symbol(library, name) : nullptr);

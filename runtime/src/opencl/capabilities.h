@@ -38,6 +38,8 @@ struct Capabilities : Abilities {
   bool has_scoped_atomics;  // It takes OpenCL C 3.0, and needs it for fences between blocks.
   bool is_refused;  // It is not exact, and the user has not allowed that.
 
+  // The driver's own clGetDeviceInfo, from the table that each OpenCL object starts with.
+  const void* driver_function() const { return (*reinterpret_cast<void***>(platform))[3]; }
   bool is_simulator() const { return checks_accesses; }
   bool has_addresses() const { return memory != MemoryModel::Buffers; }
 };

@@ -69,7 +69,7 @@ cl::Program create_from_source(const Device& device, const std::string& source) 
 std::string cache_key(const Capabilities& device, const std::string& source,
                       const std::string& options) {
   return device.platform_name + "\n" + device.platform_version + "\n" + device.name + "\n" +
-         device.driver_version + "\n" + os::library_stamp(device.platform) + "\n" +
+         device.driver_version + "\n" + os::library_stamp(device.driver_function()) + "\n" +
          driver_build_settings() + options + "\n" + source;
 }
 

@@ -10,6 +10,8 @@ namespace os {
 
 // Libraries
 void* open_library(const std::string& path);
+// From the folder of the library that has `function`, even if another of that name is loaded.
+void* open_library_beside(const void* function, const char* name);
 void* open_opencl_loader();
 void* find_symbol(void* library, const char* name);
 bool is_in_a_library(const void* address);
@@ -17,10 +19,8 @@ bool is_in_a_library(const void* address);
 void* preloaded_opencl();
 // The driver libraries that the system's and the user's settings name.
 std::vector<std::string> installed_drivers();
-// Changes with the file of the driver that made `object`.
-std::string library_stamp(const void* object);
-// Opens the library `name` in that driver's folder, even if another of the name is loaded.
-void* open_library_beside(const void* object, const char* name);
+// Changes with the file of the library that has `function`.
+std::string library_stamp(const void* function);
 void set_setting(const char* name, const std::string& value);
 std::string settings_starting_with(std::string_view prefix);
 

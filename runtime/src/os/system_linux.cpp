@@ -149,17 +149,16 @@ std::vector<std::string> installed_drivers() {
 }
 
 // An object of a driver begins with a pointer to its table of calls.
-std::string library_stamp(const void* object) {
+std::string library_stamp(const void* function) {
   Dl_info library;
   struct stat status;
-  if (!dladdr(*static_cast<void* const*>(object), &library) || stat(library.dli_fname, &status))
-    return "";
+  if (!dladdr(function, &library) || stat(library.dli_fname, &status)) return "";
   return std::to_string(status.st_size) + " " + std::to_string(status.st_mtime);
 }
 
-void* open_library_beside(const void* object, const char* name) {
+void* open_library_beside(const void* function, const char* name) {
   Dl_info library;
-  if (!dladdr(*static_cast<void* const*>(object), &library)) return nullptr;
+  if (!dladdr(function, &library)) return nullptr;
   const std::string path = library.dli_fname;
   return dlopen((path.substr(0, path.rfind('/') + 1) + name).c_str(), RTLD_LAZY | RTLD_DEEPBIND);
 }
