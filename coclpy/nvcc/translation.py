@@ -6,6 +6,7 @@ import dataclasses
 import gc
 import os
 import re
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from coclpy.compiler.llvm.split import Part
 
 _ARCHITECTURE_NOTE = re.compile(r"; architecture (\d+)\n")
-# About two seconds of work, which repays starting a process.
-_TEXT_PER_PROCESS = 2 << 20
+# Processes repay their start on this much text, or after this long with most of the work left.
+_LONG_TEXT, _LONG_SECONDS = 4 << 20, 1
 # A parallel make may be running one of these on every processor.
 _MOST_PROCESSES = 4
 
@@ -104,16 +105,22 @@ def _translate_parts(
 
 
 def _in_processes(job: partial[bytes], parts: Sequence[Part]) -> Iterator[bytes]:
-    worthwhile = sum(len(part.text) for part in parts) // _TEXT_PER_PROCESS
-    idle = len(os.sched_getaffinity(0)) - int(os.getloadavg()[0] - 1)
-    count = min(worthwhile, idle, len(os.sched_getaffinity(0)), len(parts), _MOST_PROCESSES)
-    if count < 2:
-        yield from map(job, parts)
+    # Some of the load is this build's own two compilers.
+    processors = len(os.sched_getaffinity(0))
+    count = min(processors - int(os.getloadavg()[0] - 2), processors, len(parts), _MOST_PROCESSES)
+    is_long = sum(len(part.text) for part in parts) > _LONG_TEXT
+    started, done = time.monotonic(), 0
+    while done < len(parts) and not (is_long and count > 1):
+        yield job(parts[done])
+        done += 1
+        seconds = time.monotonic() - started
+        is_long = min(seconds, seconds / done * (len(parts) - done) / 2) > _LONG_SECONDS
+    if done == len(parts):
         return
     import multiprocessing  # Slow to import, and seldom needed.
 
     with multiprocessing.get_context("spawn").Pool(count) as workers:
-        yield from workers.imap(job, parts)
+        yield from workers.imap(job, parts[done:])
 
 
 def _translate_part(part: Part, dump_dir: Path | None, line_directives: bool) -> bytes:

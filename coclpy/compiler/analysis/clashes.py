@@ -17,6 +17,8 @@ from coclpy.compiler.ir.nodes import Block, Instruction, Value
 from coclpy.compiler.ir.types import Pointer
 
 _Condition = tuple[Value, bool]
+# Lanes, each with its offset.
+_Pattern = frozenset[tuple[int, int]]
 # The sign of `right - left` where a comparison holds, and its least magnitude.
 _ORDERS = {"lt": (1, 1), "le": (1, 0), "gt": (-1, 1), "ge": (-1, 0)}
 _NEAREST_CONDITIONS = 12
@@ -60,6 +62,9 @@ class Clashes:
         self._positions = Positions(graph)
         self._sums = Sums(graph)
         self._conditions = _dominating_conditions(graph)
+        self._patterns: dict[_Pattern, _Pattern] = {}
+        self._warps = cache(self._find_warps)
+        self._differences = cache(_differences)
         self._gaps = cache(self._find_gaps)
         self._remainders = cache(self._find_remainders)
 
@@ -188,23 +193,24 @@ class Clashes:
 
     def _find_gaps(self, first: _Lanes, second: _Lanes) -> set[tuple[int, int]]:
         """For each width of block, how far one lane's address can be from another's."""
-        tables = self._offsets(first), self._offsets(second)
-        patterns = set()
-        for start in range(0, len(self._positions.threads), WARP):
-            warps = [table[start : start + WARP] for table in tables]
-            origin = next((each for each in warps[0] if each is not None), 0)
-            earlier, later = (
-                tuple((lane, at - origin) for lane, at in enumerate(warp) if at is not None)
-                for warp in warps
-            )
-            patterns.add((self._positions.threads[start][1][0], earlier, later))
+        widths = (thread[1][0] for thread in self._positions.threads[::WARP])
+        warps = zip(widths, self._warps(first), self._warps(second), strict=True)
+        pairs = {(width, to - at, earlier, later) for width, (at, earlier), (to, later) in warps}
         return {
-            (width, to - at)
-            for width, earlier, later in patterns
-            for lane, at in earlier
-            for other, to in later
-            if lane != other
+            (width, shift + each)
+            for width, shift, earlier, later in pairs
+            for each in self._differences(earlier, later)
         }
+
+    def _find_warps(self, lanes: _Lanes) -> list[tuple[int, _Pattern]]:
+        """For each warp, the offset of its first lane that runs, and the others' from there."""
+        offsets, warps = self._offsets(lanes), []
+        for start in range(0, len(offsets), WARP):
+            warp = offsets[start : start + WARP]
+            origin = next((each for each in warp if each is not None), 0)
+            pattern = frozenset((n, at - origin) for n, at in enumerate(warp) if at is not None)
+            warps.append((origin, self._patterns.setdefault(pattern, pattern)))
+        return warps
 
     def _offsets(self, lanes: _Lanes) -> list[int | None]:
         """For each thread; None for one that does not run the access."""
@@ -217,6 +223,10 @@ class Clashes:
             pairs = zip(offsets, table(test), strict=True)
             offsets = [offset if bool(result) == holds else None for offset, result in pairs]
         return offsets
+
+
+def _differences(earlier: _Pattern, later: _Pattern) -> set[int]:
+    return {to - at for lane, at in earlier for other, to in later if lane != other}
 
 
 def _dominating_conditions(graph: FlowGraph) -> dict[Block, tuple[_Condition, ...]]:

@@ -37,6 +37,7 @@ _SIGNED_OPS = frozenset({"sext", "sdiv", "srem", "ashr", "sitofp", "fptosi", "pt
 _UNSIGNED_OPS = frozenset({"udiv", "urem", "lshr", "uitofp", "fptoui"})
 _WRAPPING_OPS = frozenset({"add", "sub", "mul", "shl"})
 _SAME_POINTER_OPS = frozenset({"ptradd", "phi", "select", "get", "set"})
+_ESCAPING_OPS = frozenset({"call", "ptrtoint"})
 _QUALIFIERS = {Space.GLOBAL: "__global ", Space.CONSTANT: "__constant "}
 
 
@@ -69,6 +70,7 @@ class CTypes:
     def __init__(self, function: Function) -> None:
         self.users = function.users()
         self._families: dict[Value, Family] = {}
+        self._chosen: dict[Value, str] = {}
         accesses = [each for each in function.instructions() if each.op in MEMORY_ACCESSES]
         self._group_pointers(function)
         for access in accesses:
@@ -86,6 +88,8 @@ class CTypes:
 
     def _group_pointers(self, function: Function) -> None:
         for instruction in function.instructions():
+            if instruction.op not in _SAME_POINTER_OPS and instruction.op not in _ESCAPING_OPS:
+                continue
             pointers = [
                 each
                 for each in (instruction, *instruction.operands)
@@ -94,7 +98,7 @@ class CTypes:
             if instruction.op in _SAME_POINTER_OPS:
                 for other in pointers[1:]:
                     self._merge(self.family(pointers[0]), self.family(other))
-            elif instruction.op in ("call", "ptrtoint"):
+            else:
                 for pointer in pointers:
                     self.family(pointer).is_written = True
 
@@ -157,6 +161,11 @@ class CTypes:
 
     def of(self, value: Value) -> str:
         """The type of a variable that holds this value. A pointer's ends in `*`."""
+        if value not in self._chosen:
+            self._chosen[value] = self._choose(value)
+        return self._chosen[value]
+
+    def _choose(self, value: Value) -> str:
         if isinstance(value.type, Pointer):
             return f"{self.qualifier(value)}{self.element(value)} *"
         return self.name(value.type, is_signed=self._is_signed([value], value.type))

@@ -34,10 +34,13 @@ class Expressions:
         self.inlined = inlined
         self.variable = variable
         self.function_names = function_names
+        self._literals: dict[Constant, Expression] = {}
 
     def of(self, value: Value) -> Expression:
         if isinstance(value, Constant):
-            return self.literal(value)
+            if value not in self._literals:
+                self._literals[value] = self.literal(value)
+            return self._literals[value]
         if isinstance(value, Undefined):
             return self.literal(Constant(value.type, 0))
         if isinstance(value, Instruction) and value in self.inlined:

@@ -192,7 +192,9 @@ class Block:
     def successors(self) -> list[Block]:
         """Each block that this one can jump to, once."""
         targets = self.instructions[-1].targets
-        return list(dict.fromkeys(targets)) if len(targets) > 1 else targets.copy()
+        if len(targets) < 2 or (len(targets) == 2 and targets[0] is not targets[1]):
+            return targets.copy()
+        return list(dict.fromkeys(targets))
 
     @property
     def phis(self) -> list[Instruction]:
