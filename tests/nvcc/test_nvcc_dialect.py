@@ -45,6 +45,25 @@ def test_host_code_that_a_kernel_reaches_is_still_an_error(coclpy_command, tmp_p
     assert "a call to on_host" in messages and "a __host__ function cannot run" in messages
 
 
+def test_the_hosts_assembly_is_an_error_only_if_it_runs(run_cuda):
+    source = r"""
+#include <cstdio>
+inline int cycles() { int low, high; asm volatile("rdtsc" : "=a"(low), "=d"(high)); return low; }
+inline int next(int x) { asm("# a note"); return x + 1; }
+template <class T> __host__ __device__ T both(T x) { return x > 9 ? cycles() : next(x); }
+__global__ void kernel(int x) { printf("%d\n", both(x)); }
+int main() {
+  kernel<<<1, 1>>>(2);
+  cudaDeviceSynchronize();
+  kernel<<<1, 1>>>(10);
+  puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+"""
+    finished = run_cuda(source)
+    assert finished.stdout == "3\ncudaErrorInvalidPc\n"
+    assert ".cu:3: a kernel reached the assembly of a __host__ function" in finished.stderr
+
+
 def test_a_template_for_both_sides_may_call_host_code(run_cuda):
     source = r"""
 #include <cstdio>

@@ -8,6 +8,8 @@ VPRINTF = "vprintf"
 ASSERT_FAIL = "__assertfail"
 TRAP = "llvm.trap"
 PURE_VIRTUAL = "__cxa_pure_virtual"
+# What clang leaves of the assembly in host code that is compiled for the device.
+HOST_ASSEMBLY = "__ASM__hipstdpar_unsupported"
 BAD_FUNCTION_POINTER = "__coclpy_bad_function_pointer"
 STACK_OVERFLOW = "__coclpy_stack_overflow"  # the depth that was allowed
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from functools import cache
 
 from coclpy.compiler.intrinsics import table
-from coclpy.compiler.intrinsics.reports import ASSERT_FAIL, PURE_VIRTUAL, VPRINTF
+from coclpy.compiler.intrinsics.reports import ASSERT_FAIL, HOST_ASSEMBLY, PURE_VIRTUAL, VPRINTF
 from coclpy.compiler.ir.builder import Builder, rewrite
 from coclpy.compiler.ir.nodes import Function, Instruction, Module, Value
 from coclpy.compiler.passes.calls.graph import CallGraph
@@ -20,6 +20,7 @@ from coclpy.compiler.passes.calls.recursion import without_recursion
 from coclpy.support.errors import UnsupportedError
 
 MAX_INSTRUCTIONS = 1_000_000
+_REPORTS = (VPRINTF, ASSERT_FAIL, PURE_VIRTUAL, HOST_ASSEMBLY)
 
 
 def resolve_calls(kernel: Function, module: Module) -> None:
@@ -60,9 +61,7 @@ def _size(function: Function) -> int:
 
 def _check_declared(call: Instruction, module: Module) -> None:
     name = call.detail
-    if name.startswith(("llvm.", "__coclpy_")) or name in (VPRINTF, ASSERT_FAIL, PURE_VIRTUAL):
-        return
-    if name in table():
+    if name.startswith(("llvm.", "__coclpy_")) or name in _REPORTS or name in table():
         return
     declaration = module.functions.get(name)
     raise UnsupportedError(

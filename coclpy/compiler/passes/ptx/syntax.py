@@ -84,6 +84,8 @@ Statement = Brace | Label | Declaration | Command
 def parse(text: str) -> tuple[Statement, ...]:
     if len(text) > MAX_TEXT:
         raise PtxError(f"a statement of over {MAX_TEXT:,} characters")
+    if text.startswith("#") and "\n" not in text.rstrip():
+        return ()  # A comment for the host's assembler, in host code that a kernel calls.
     if text.count("/*") > text.count("*/"):
         raise PtxError("a comment that never ends")
     try:

@@ -8,6 +8,7 @@ Needs `resolve_calls`, after which only the kernel itself reports, so that `ret`
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from coclpy.compiler.intrinsics import reports
@@ -25,6 +26,7 @@ _ERROR_INVALID_PC = 718
 _ERROR_LAUNCH_FAILURE = 719
 
 _ASSERT_FORMAT = b"%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n"
+_HOST_ASSEMBLY_FORMAT = b"coclpy: %s: a kernel reached the assembly of a __host__ function\n"
 _FAULTS = {
     reports.TRAP: (_ERROR_LAUNCH_FAILURE, b""),
     "llvm.debugtrap": (_ERROR_LAUNCH_FAILURE, b""),
@@ -36,7 +38,7 @@ _FAULTS = {
     ),
     reports.STACK_OVERFLOW: (_ERROR_STACK, b"recursion deeper than %u calls"),
 }
-_LOWERED = {reports.VPRINTF, reports.ASSERT_FAIL, *_FAULTS}
+_LOWERED = {reports.VPRINTF, reports.ASSERT_FAIL, reports.HOST_ASSEMBLY, *_FAULTS}
 
 
 def lower_reports(function: Function, module: Module) -> None:
@@ -62,6 +64,9 @@ def _lower(builder: Builder, call: Instruction) -> Value | None:
         expression, file, line, function = call.operands[:4]
         indices = [builder.call(name, I32) for name in (*BLOCK_INDEX, *THREAD_INDEX)]
         _raise(builder, _ERROR_ASSERT, [_ASSERT_FORMAT, file, line, function, *indices, expression])
+    elif call.detail == reports.HOST_ASSEMBLY:
+        place = os.fsencode(str(call.location))
+        _raise(builder, _ERROR_INVALID_PC, [_HOST_ASSEMBLY_FORMAT, place], is_reported_once=True)
     else:
         error, message = _FAULTS[call.detail]
         parts: list[bytes | Value] = [b"coclpy: " + message + b"\n", *call.operands]
