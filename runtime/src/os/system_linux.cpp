@@ -148,7 +148,6 @@ std::vector<std::string> installed_drivers() {
   return drivers;
 }
 
-// An object of a driver begins with a pointer to its table of calls.
 std::string library_stamp(const void* function) {
   Dl_info library;
   struct stat status;
