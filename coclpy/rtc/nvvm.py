@@ -17,12 +17,14 @@ from coclpy.nvcc.toolkit import LIBDEVICE_STAND_IN
 from coclpy.rtc.answers import Answer, BadOptionError
 from coclpy.rtc.linking import as_relocatable
 from coclpy.support.errors import CompileError
+from coclpy.support.resources import INCLUDE_DIR
 
 _OPTION = re.compile(
     r"-(g|opt|arch|ftz|prec-sqrt|prec-div|fma|generate-line-info|gen-lto|jump-table-density"
     r"|maxreg|split-compile|numba-debug|Ofast-compile)(?:=(.*))?"
 )
 _DECLARED_CUDA_CALL = re.compile(r"^declare [^@\n]*@(cuda\w+)\(", re.MULTILINE)
+_DEFINED_CUDA_CALL = re.compile(r"__COCLPY_DEVICE [\w *]+ (cuda\w+)\(")
 _DEVICE_RUNTIME = "nvvm."
 # NVVM still takes this name, and LLVM does not.
 _OLD_BARRIER = "@llvm.cuda.syncthreads"
@@ -51,7 +53,9 @@ def compile_nvvm(arguments: Sequence[bytes]) -> Answer:
     modules = [_read(data) for data in arguments[2 + count :: 2] if not _is_libdevice(data)]
     linked = link(modules)
     # Our headers define these names, with another way to pass structs.
-    calls = {name: _DEVICE_RUNTIME + name for name in _DECLARED_CUDA_CALL.findall(linked)}
+    header = (INCLUDE_DIR / "cuda_device_runtime_api.h").read_text(encoding="utf-8")
+    ours = set(_DECLARED_CUDA_CALL.findall(linked)) & set(_DEFINED_CUDA_CALL.findall(header))
+    calls = {name: _DEVICE_RUNTIME + name for name in ours}
     outline = Outline(rename_functions(linked, calls) if calls else linked)
     fuses, flushes = settings.get("fma") != "0", settings.get("ftz") == "1"
     for function in (each for each in outline.functions.values() if each.body):
@@ -131,11 +135,9 @@ def _forward(declared: FunctionOutline, outline: Outline) -> FunctionOutline:
     outline.functions[symbol] = target = FunctionOutline(symbol, "", [result], [types], [])
     declared.after = [f"({', '.join(parameters)})", "{"]
     _add_attributes(outline, declared, fuses=False, flushes=False)
-    declared.body = [
-        *steps,
-        f"%r = call {result} {symbol}({', '.join(values)})",
-        f"ret {result} %r",
-    ]
+    call = f"call {result} {symbol}({', '.join(values)})"
+    ending = [call, "ret void"] if result == "void" else [f"%r = {call}", f"ret {result} %r"]
+    declared.body = [*steps, *ending]
     return target
 
 
@@ -151,5 +153,5 @@ def _wrapper(declared: FunctionOutline) -> str:
         f"AnyPointer{{a{n}}}" if it == "ptr" else f"a{n}" for n, it in enumerate(types)
     )
     result = _C_TYPES.get(declared.words[-1], declared.words[-1])
-    body = f"return {next(renamed, name)}({values});"
+    body = f"return ({result}){next(renamed, name)}({values});"
     return f'extern "C" {result} {declared.name}({parameters}) {{ {body} }}\n'

@@ -1,6 +1,10 @@
 """libNVVM and NVML."""
 
+import base64
+import zlib
 from pathlib import Path
+
+from coclpy.rtc.nvvm import compile_nvvm
 
 SENSORS = r"""
 #include <nvml.h>
@@ -27,3 +31,19 @@ def test_a_sensor_is_read_or_not_supported(run_cuda):
     name, reading, misuse = run_cuda(SENSORS, "-lnvidia-ml").stdout.splitlines()
     assert reading == ("Success 1" if "NVIDIA" in name else "Not Supported 0")
     assert misuse == "Invalid Argument"
+
+
+def test_nvvm_takes_only_the_device_runtimes_own_names_for_it():
+    module = b"""
+    define void @steer(i64 %handle) {
+      %value = call i32 @cudaOfTheUser()
+      call void @cudaGraphSetConditional(i64 %handle, i32 %value)
+      ret void
+    }
+    declare i32 @cudaOfTheUser()
+    declare void @cudaGraphSetConditional(i64, i32)
+    """
+    (line,) = compile_nvvm([b"0", b"steer.ll", module]).results
+    compiled = zlib.decompress(base64.b64decode(line.split()[-1]))
+    assert b"declare i32 @cudaOfTheUser()" in compiled
+    assert b"declare void @cudaGraphSetConditional" not in compiled
