@@ -3,7 +3,8 @@
     python benchmarks/scaling.py [--size 100] [SHAPE ...]
 
 Each shape is translated at SIZE and at ten times SIZE, in a fresh process and with the cache off.
-Times are CPU seconds. A cost that grows linearly has a ratio of at most 10.
+Times are CPU seconds, the least of three runs.
+A cost that grows linearly has a ratio of at most 10.
 """
 
 from __future__ import annotations
@@ -115,7 +116,10 @@ def main() -> int:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for name in options.shapes or SHAPES:
             small, large = (
-                pool.apply(measure, [SHAPES[name].source(options.size * factor)])
+                min(
+                    pool.map(measure, [SHAPES[name].source(options.size * factor)] * 3, 1),
+                    key=lambda cost: cost.seconds,
+                )
                 for factor in (1, 10)
             )
             pairs = "".join(f"{f'{a:.2f} {b:.2f}':>15}" for a, b in zip(small, large, strict=True))

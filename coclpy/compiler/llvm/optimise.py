@@ -20,6 +20,7 @@ import llvmlite.binding as llvm  # type: ignore[import-untyped]
 from coclpy.compiler.llvm.builtin_variables import read_special_registers
 from coclpy.compiler.llvm.call_graph import CallGraph
 from coclpy.compiler.llvm.large_results import copy_large_results
+from coclpy.compiler.llvm.many_loops import rotate_many_loops
 from coclpy.compiler.llvm.outline import HOST_MAY_WRITE, RESTRICT_MARK, FunctionOutline, Outline
 from coclpy.compiler.llvm.rolled_loops import keep_warp_loops_rolled, leave_pragmas_to_the_driver
 from coclpy.compiler.llvm.stored_bools import accept_any_true_byte
@@ -155,6 +156,7 @@ def _prepare(outline: Outline, kernels: Collection[str] | None) -> None:
         kept = (each for each in attributes if each not in _INLINING)
         outline.groups[name] = ['"no-jump-tables"="true"', *kept]
     keep_warp_loops_rolled(outline, graph)
+    rotate_many_loops(graph)
     # Unrolling a loop of unknown length is left to the driver, unless a pragma gives a count.
     for name in [name for name, node in outline.metadata.items() if node == _ANY_LOOP]:
         outline.metadata[name] = '!{!"llvm.loop.unroll.runtime.disable"}'
