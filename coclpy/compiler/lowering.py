@@ -80,8 +80,7 @@ _TO_SPACES: tuple[Pass, ...] = (
     remove_dead_code,
 )
 FUNCTION_PASSES = (*_TO_SCALARS, *_TO_SPACES)
-KERNEL_PASSES = (
-    resolve_calls,
+_INLINED_KERNEL_PASSES = (
     *_TO_SCALARS,
     split_chosen_loads,
     remove_dead_code,
@@ -94,6 +93,7 @@ KERNEL_PASSES = (
     isolate_meetings,
     remove_dead_code,
 )
+KERNEL_PASSES = (resolve_calls, *_INLINED_KERNEL_PASSES)
 ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
     (resolve_calls, lower_inline_ptx, "inlined callees bring their asm along"),
     (lower_reports, remove_dead_code, "vprintf has no row, so it would look pure"),
@@ -124,9 +124,9 @@ class Lowering:
         self._dump_count = 0
 
     def lower(self, source: Function) -> LoweredKernel:
-        kernel = self._run(copy_function(source), KERNEL_PASSES[:1])
+        kernel = self._run(copy_function(source), [resolve_calls])
         is_shared_with_host = has_system_atomics(kernel)
-        self._run(kernel, KERNEL_PASSES[1:])
+        self._run(kernel, _INLINED_KERNEL_PASSES)
         callees: dict[str, Function] = {}
         self._collect_callees(kernel, callees)
         outside = may_wait(kernel), is_shared_with_host

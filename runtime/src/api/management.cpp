@@ -51,7 +51,20 @@ std::string uuid_text(const cudaUUID_t& uuid) {
 
 std::string uuid_text(int ordinal) { return uuid_text(properties_of(ordinal).uuid); }
 
-// OpenCL reads no sensors, but NVIDIA's driver comes with its own NVML.
+template <class... Arguments>
+nvmlReturn_t call_in(void* library, const char* name, Arguments... arguments) {
+  const auto function = reinterpret_cast<nvmlReturn_t (*)(Arguments...)>(
+      library ? os::find_symbol(library, name) : nullptr);
+  return function ? function(arguments...) : NVML_ERROR_NOT_SUPPORTED;
+}
+
+// OpenCL reads no sensors, but NVIDIA's driver comes with its own NVML. Null if there is none.
+void* vendor_library(const Capabilities& device) {
+  static void* const library = os::open_library_beside(device.driver_function(), "libnvidia-ml.so.1");
+  static const bool is_started = call_in(library, "nvmlInit_v2") == NVML_SUCCESS;
+  return is_started ? library : nullptr;
+}
+
 template <class... Arguments>
 nvmlReturn_t ask_vendor(const char* call, nvmlDevice_t device, Arguments... arguments) {
   nvmlReturn_t answer = NVML_ERROR_NOT_SUPPORTED;
@@ -60,16 +73,10 @@ nvmlReturn_t ask_vendor(const char* call, nvmlDevice_t device, Arguments... argu
     cudaUUID_t uuid;
     if (!own.ptx_level || own.api.GetDeviceInfo(own.id, cl::kDeviceUuid, sizeof uuid, &uuid, nullptr))
       return;
-    static void* const library = os::open_library_beside(own.driver_function(), "libnvidia-ml.so.1");
-    const auto ask = [](const char* name, auto... given) {
-      const auto function = reinterpret_cast<nvmlReturn_t (*)(decltype(given)...)>(
-          library ? os::find_symbol(library, name) : nullptr);
-      return function ? function(given...) : NVML_ERROR_NOT_SUPPORTED;
-    };
-    static const bool is_started = ask("nvmlInit_v2") == NVML_SUCCESS;
+    void* library = vendor_library(own);
     nvmlDevice_t theirs;
-    if (is_started && ask("nvmlDeviceGetHandleByUUID", uuid_text(uuid).c_str(), &theirs) == NVML_SUCCESS)
-      answer = ask(call, theirs, arguments...);
+    if (call_in(library, "nvmlDeviceGetHandleByUUID", uuid_text(uuid).c_str(), &theirs) == NVML_SUCCESS)
+      answer = call_in(library, call, theirs, arguments...);
   });
   return status == NVML_SUCCESS ? answer : status;
 }

@@ -50,8 +50,9 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.hostRegisterSupported = properties.hostRegisterReadOnlySupported = 1;
   properties.canUseHostPointerForRegisteredMem = 1;
   properties.managedMemory = properties.memoryPoolsSupported = 1;
-  // Either the memory is coherent, or the launches that use it are synchronous.
-  properties.concurrentManagedAccess = device.is_cpu || device.memory != MemoryModel::Usm;
+  // It promises that atomics hold between the host and kernels. On these, nothing can see to that.
+  const bool is_shared_unguarded = device.memory == MemoryModel::Usm || device.memory == MemoryModel::FineSvm;
+  properties.concurrentManagedAccess = device.is_cpu || !is_shared_unguarded;
 }
 
 void describe_textures(cudaDeviceProp& properties) {

@@ -83,6 +83,8 @@ void KernelArguments::borrow_host_memory() {
   if (kernel_.follows_pointers) loan_.borrow_everything();
   mirrors_ = device_.mirrors.choose(addresses_, kernel_.follows_pointers,
                                     kernel_.may_wait ? 0 : kMostMirrors);
+  host_atomics_.find(kernel_, device_, addresses_, mirrors_);
+  loan_.has_shared_atomics = host_atomics_.are_at_risk();
   for (const Mirror* mirror : mirrors_) {
     loan_.leave_out(mirror->slab);
     const Slab &slab = mirror->slab, &copy = *mirror->copy;
@@ -173,24 +175,13 @@ bool KernelArguments::have_own_allocations() const {
   return true;
 }
 
-// CUDA moves a managed page to whoever updates it. A bus loses updates that the host makes meanwhile.
-bool KernelArguments::shares_atomics_across_a_bus() const {
-  if (!kernel_.has_system_atomics || device_.capabilities.is_cpu) return false;
-  const auto is_reached = [&](const auto& entry) {
-    const auto is_inside = [&](Address it) { return it - entry.first <= entry.second->size; };
-    return entry.second->kind == MemoryKind::Managed &&
-           (kernel_.follows_pointers || std::any_of(addresses_.begin(), addresses_.end(), is_inside));
-  };
-  return std::any_of(runtime().host_visible.begin(), runtime().host_visible.end(), is_reached);
-}
-
 bool KernelArguments::can_be_kept() const {
   const auto is_the_streams = [&](const KernelArgument& argument) {
     return argument.kind == ArgumentKind::Parameters || argument.kind == ArgumentKind::Children;
   };
   return loan_.is_empty() && device_.mirrors.is_empty() && !samples_textures_ &&
          !reach.has_copies() && !launch_.adopted.shares_addresses && !plan_.variant.is_batched &&
-         !plan_.variant.knows_tables && !shares_atomics_across_a_bus() &&
+         !plan_.variant.knows_tables && !host_atomics_.are_at_risk() &&
          std::none_of(form_.arguments.begin(), form_.arguments.end(), is_the_streams);
 }
 

@@ -1,6 +1,7 @@
 // Turns a launch's parameters into the OpenCL arguments that docs/launch-contract.md lists.
 #pragma once
 
+#include "launch/host_atomics.h"
 #include "launch/plan.h"
 #include "memory/images.h"
 #include "memory/mirror.h"
@@ -21,9 +22,10 @@ class KernelArguments {
   // Runs `enqueue` with the host's memory where the kernel expects it.
   template <class Enqueue>
   void with_memory(Enqueue enqueue) {
-    loan_.run([&] { mirrors_.empty() ? enqueue() : device_.mirrors.use(mirrors_, stream_, enqueue); });
-    if (shares_atomics_across_a_bus() && !kernel_.may_wait && !device_.may_await_host())
-      stream_.finish_locked();
+    const auto run = [&] {
+      loan_.run([&] { mirrors_.empty() ? enqueue() : device_.mirrors.use(mirrors_, stream_, enqueue); });
+    };
+    host_atomics_.are_at_risk() ? host_atomics_.run(kernel_, stream_, run) : run();
   }
 
   Reach reach;
@@ -34,7 +36,6 @@ class KernelArguments {
   Address address_for(const KernelArgument& argument);
   void resolve_addresses();
   bool have_own_allocations() const;
-  bool shares_atomics_across_a_bus() const;
   void choose_images(KernelBuilds& builds);
   void borrow_host_memory();
   void choose_pointer_passing();
@@ -48,6 +49,7 @@ class KernelArguments {
   void set_bytes(cl::Kernel kernel, size_t index, size_t size, const void* bytes);
 
   Loan loan_;
+  HostAtomics host_atomics_;
   const Launch& launch_;
   const Kernel& kernel_;
   const Module& module_;

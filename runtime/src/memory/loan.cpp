@@ -35,6 +35,19 @@ void store_changes(char* host, const char* before, const char* after, size_t siz
   }
 }
 
+// Stops at a word that the host has changed too, and tells how many bytes it got through.
+size_t swap_changed_words(char* host, const char* before, const char* after, size_t size) {
+  size_t done = 0;
+  for (uint32_t old, changed; done < size; done += sizeof old) {
+    memcpy(&old, before + done, sizeof old);
+    memcpy(&changed, after + done, sizeof old);
+    if (old != changed && !__atomic_compare_exchange_n(reinterpret_cast<uint32_t*>(host + done), &old,
+                                                       changed, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+      break;
+  }
+  return done;
+}
+
 }  // namespace
 
 Window window_of(Slab& slab) {
@@ -136,7 +149,16 @@ void Loan::reclaim() {
     device.check_execution(device.api.EnqueueReadBuffer(stream_.queue(), window.buffer, true,
                                                         address - window.first, allocation->size,
                                                         after.get(), 0, nullptr, nullptr));
-    store_changes(pointer_to(address), before++->data(), after.get(), allocation->size);
+    const char* lent = before++->data();
+    const bool is_shared = has_shared_atomics && allocation->kind == MemoryKind::Managed;
+    const size_t words = is_shared ? allocation->size / 4 * 4 : 0;
+    if (swap_changed_words(pointer_to(address), lent, after.get(), words) != words)
+      fail(device.sticky_error = cudaErrorNotSupported,
+           "a host thread and a kernel updated one word of managed memory at once, and on %s "
+           "the kernel has only a copy of it",
+           device.capabilities.name.c_str());
+    store_changes(pointer_to(address + words), lent + words, after.get() + words,
+                  allocation->size - words);
   }
   stream_.finish_locked();
 }

@@ -50,6 +50,9 @@ class Loan {
     reclaim();
   }
 
+  // Whether the host and the kernel may both update one word, which is then an error.
+  bool has_shared_atomics = false;
+
  private:
   bool needs_loan(const Allocation* allocation) const;
   bool lies_in_a_buffer(const Allocation& allocation) const;

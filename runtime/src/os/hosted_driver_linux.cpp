@@ -14,6 +14,7 @@
 
 #include "os/kernel_faults.h"
 #include "os/system.h"
+#include "os/write_guard.h"
 
 // The path of the zig that was installed with coclpy, set when the program is linked.
 extern "C" const char* coclpy_embedded_zig;
@@ -55,6 +56,9 @@ void on_fault(int number, siginfo_t* details, void* context) {
   if (number == SIGFPE && is_in_a_kernel(*static_cast<ucontext_t*>(context)))
     return drivers_division_action.sa_sigaction(number, details, context);
   if (number != SIGFPE && leave_kernel(number, details->si_code == SI_TKILL)) return;
+  if (number == SIGSEGV && details->si_code == SEGV_ACCERR &&
+      wait_at_guard(address_of(details->si_addr)))
+    return;
   const struct sigaction& action = programs_actions[number];
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
     sigaction(number, &action, nullptr);
@@ -172,6 +176,8 @@ void start_drivers(const std::function<void()>& start) {
   const DefaultFloatMode mode;  // The drivers' threads inherit it.
   start();
 }
+
+void intercept_page_faults() { intercept(SIGSEGV); }
 
 void contain_driver(KernelFaults& faults) {
   if (std::exchange(faults.is_contained, true)) return;
