@@ -18,6 +18,25 @@ __COCLPY_HOST_DEVICE unsigned each_lane(unsigned a, unsigned b, Operation operat
   return packed;
 }
 
+// These work on all lanes at once. Setting the top bits aside keeps a carry within its lane.
+template <class Lane>
+struct Lanes {
+  static const unsigned shift = 8 * sizeof(Lane) - 1, tops = shift == 7 ? 0x80808080u : 0x80008000u;
+
+  static __COCLPY_HOST_DEVICE unsigned sum(unsigned a, unsigned b) {
+    return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops);
+  }
+  static __COCLPY_HOST_DEVICE unsigned difference(unsigned a, unsigned b) {
+    return ((a | tops) - (b & ~tops)) ^ (~(a ^ b) & tops);
+  }
+  static __COCLPY_HOST_DEVICE unsigned one_if_unequal(unsigned a, unsigned b) {
+    return (((((a ^ b) & ~tops) + ~tops) | (a ^ b)) & tops) >> shift;
+  }
+  static __COCLPY_HOST_DEVICE unsigned full_if_unequal(unsigned a, unsigned b) {
+    return one_if_unequal(a, b) * (Lane)-1;
+  }
+};
+
 template <class Lane>
 __COCLPY_HOST_DEVICE int saturate(int x) {
   const int span = 1 << 8 * sizeof(Lane), low = (Lane)-1 < 0 ? -span / 2 : 0;
@@ -40,6 +59,11 @@ __COCLPY_HOST_DEVICE int saturate(int x) {
 #define __COCLPY_SIMD(name, sign, ...)                                            \
   __COCLPY_SIMD_OF(name##2, sign short, (unsigned a, unsigned b), b, __VA_ARGS__) \
   __COCLPY_SIMD_OF(name##4, sign char, (unsigned a, unsigned b), b, __VA_ARGS__)
+#define __COCLPY_SIMD_WHOLE(name, ...)                                               \
+  template <class Each = __coclpy::Lanes<unsigned short>>                            \
+  __COCLPY_HOST_DEVICE unsigned name##2(unsigned a, unsigned b) { return __VA_ARGS__; } \
+  template <class Each = __coclpy::Lanes<unsigned char>>                             \
+  __COCLPY_HOST_DEVICE unsigned name##4(unsigned a, unsigned b) { return __VA_ARGS__; }
 #define __COCLPY_SIMD_SIGNS(name, suffix, ...)        \
   __COCLPY_SIMD(name##s##suffix, signed, __VA_ARGS__) \
   __COCLPY_SIMD(name##u##suffix, unsigned, __VA_ARGS__)
@@ -51,13 +75,13 @@ __COCLPY_SIMD_1(__vabs, x < 0 ? -x : x)
 __COCLPY_SIMD_1(__vabsss, __coclpy::saturate<Lane>(x < 0 ? -x : x))
 __COCLPY_SIMD_1(__vneg, -x)
 __COCLPY_SIMD_1(__vnegss, __coclpy::saturate<Lane>(-x))
-__COCLPY_SIMD(__vadd, unsigned, x + y)
-__COCLPY_SIMD(__vsub, unsigned, x - y)
+__COCLPY_SIMD_WHOLE(__vadd, Each::sum(a, b))
+__COCLPY_SIMD_WHOLE(__vsub, Each::difference(a, b))
+__COCLPY_SIMD_WHOLE(__vcmpeq, ~Each::full_if_unequal(a, b))
+__COCLPY_SIMD_WHOLE(__vcmpne, Each::full_if_unequal(a, b))
+__COCLPY_SIMD_WHOLE(__vseteq, Each::one_if_unequal(a, b) ^ (Each::tops >> Each::shift))
+__COCLPY_SIMD_WHOLE(__vsetne, Each::one_if_unequal(a, b))
 __COCLPY_SIMD(__vhaddu, unsigned, (x + y) >> 1)
-__COCLPY_SIMD(__vcmpeq, unsigned, -(x == y))
-__COCLPY_SIMD(__vcmpne, unsigned, -(x != y))
-__COCLPY_SIMD(__vseteq, unsigned, x == y)
-__COCLPY_SIMD(__vsetne, unsigned, x != y)
 __COCLPY_SIMD_SIGNS(__vadd, s, __coclpy::saturate<Lane>(x + y))
 __COCLPY_SIMD_SIGNS(__vsub, s, __coclpy::saturate<Lane>(x - y))
 __COCLPY_SIMD_SIGNS(__vabsdiff, , x > y ? x - y : y - x)
@@ -82,6 +106,7 @@ __COCLPY_SIMD_SUM(u4, unsigned char, __dp4a)
 #undef __COCLPY_SIMD_SUM
 #undef __COCLPY_SIMD_ORDER
 #undef __COCLPY_SIMD_SIGNS
+#undef __COCLPY_SIMD_WHOLE
 #undef __COCLPY_SIMD
 #undef __COCLPY_SIMD_1
 #undef __COCLPY_SIMD_OF
