@@ -111,6 +111,8 @@ ORDER_RULES: tuple[tuple[Pass, Pass, str], ...] = (
 SEGMENTING_PASSES = (move_to_scratch, segment, remove_dead_code, reuse_cells)
 LAST_PASSES = (put_tests_first, remove_dead_code, merge_blocks, settle_arguments)
 _EXCHANGE_ROWS, _SCHEDULER_ROWS = 2, 5
+# Instructions. A form for CPUs alone adds a fifth to the time of a translation.
+_MOST_IN_THREE_FORMS = 1000
 
 
 class Lowering:
@@ -165,6 +167,11 @@ class Lowering:
         is_direct = not facts or (meetings == {threads.BARRIER} and facts.barriers_are_plain)
         first = self._unsegmented(kernel, None if is_direct else facts)
         first.is_splittable = not meetings and not _uses_shared_memory(kernel)
+        if (
+            not is_direct
+            and sum(len(it.instructions) for it in kernel.blocks) > _MOST_IN_THREE_FORMS
+        ):
+            return [first, self._segmented(kernel)]
         interleaved = self._run(copy_function(kernel), [interleave_loops])
         # A GPU runs the segmented form of a direct kernel only when the block is too large for it.
         if is_direct or _count_meetings(interleaved) == _count_meetings(kernel):

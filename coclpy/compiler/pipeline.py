@@ -36,34 +36,46 @@ class PipelineOptions:
 _DEFAULTS = PipelineOptions()
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Collecting cycles among IR that is all still alive makes large modules quadratic."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@_without_collection()
 def build_bundle(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> Bundle:
     """A kernel that cannot be translated carries its error, since it may never be launched."""
-    with _without_collection():
-        module = _read(modules, options)
-        lowering = Lowering(module, options.dump_dir)
-        writer = BundleWriter(module, line_directives=options.line_directives)
-        for kernel in module.kernels:
-            try:
-                with _blame(kernel):
-                    writer.add(lowering.lower(kernel))
-            except CoclpyError as error:
-                writer.add_failure(kernel, str(error))
-        return writer.finish()
+    module = _read(modules, options)
+    lowering = Lowering(module, options.dump_dir)
+    writer = BundleWriter(module, line_directives=options.line_directives)
+    for kernel in module.kernels:
+        try:
+            with _blame(kernel):
+                writer.add(lowering.lower(kernel))
+        except CoclpyError as error:
+            writer.add_failure(kernel, str(error))
+    return writer.finish()
 
 
+@_without_collection()
 def build_source(modules: Sequence[str], options: PipelineOptions = _DEFAULTS) -> str:
     """Stand-alone OpenCL C for all the kernels."""
-    with _without_collection():
-        module = _read(modules, options, name_values=True)
-        if not options.target:
-            # Its user passes the source's own arguments, and runs one thread in each work-item.
-            module.limits = Limits(arguments=math.inf, stack_per_thread=math.inf)
-        lowering = Lowering(module, options.dump_dir)
-        kernels = []
-        for kernel in module.kernels:
-            with _blame(kernel):
-                kernels.append(lowering.lower(kernel))
-        return standalone_source(kernels, options.target, line_directives=options.line_directives)
+    module = _read(modules, options, name_values=True)
+    if not options.target:
+        # Its user passes the source's own arguments, and runs one thread in each work-item.
+        module.limits = Limits(arguments=math.inf, stack_per_thread=math.inf)
+    lowering = Lowering(module, options.dump_dir)
+    kernels = []
+    for kernel in module.kernels:
+        with _blame(kernel):
+            kernels.append(lowering.lower(kernel))
+    return standalone_source(kernels, options.target, line_directives=options.line_directives)
 
 
 def _read(modules: Sequence[str], options: PipelineOptions, name_values: bool = False) -> Module:
@@ -91,15 +103,3 @@ def _blame(kernel: Function) -> Iterator[None]:
             raise
         name = kernel.source_name or kernel.name
         raise InternalError(f"{error!r} while translating {name} ({kernel.location})") from error
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Collecting cycles among IR that is all still alive makes large modules quadratic."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()

@@ -45,8 +45,8 @@ def integer_name(bits: int, is_signed: bool) -> str:
     return "bool" if bits == 1 else ("" if is_signed else "u") + _INTEGERS[bits]
 
 
-def table_entries(table: Global, element: Type) -> list[Constant]:
-    data = table.initial.ljust(table.size, b"\0") or b"\0"
+def table_entries(initial: bytes, size: int, element: Type) -> list[Constant]:
+    data = initial.ljust(size, b"\0") or b"\0"
     return [
         Constant(element, int.from_bytes(data[start : start + element.size], "little"))
         for start in range(0, len(data), element.size)
@@ -131,7 +131,7 @@ class CTypes:
         if isinstance(family.element, Float) and not all(
             math.isfinite(entry.real)
             for table in tables
-            for entry in table_entries(table, family.element)
+            for entry in table_entries(table.initial, table.size, family.element)
         ):
             family.element = integer(family.element.bits)
         values = [each.operands[1] if each.type == VOID else each for each in family.accesses]

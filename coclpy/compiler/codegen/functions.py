@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from coclpy.bundle.manifest import FormKind
 from coclpy.compiler.analysis.effects import is_meeting
@@ -22,7 +23,7 @@ from coclpy.compiler.ir.nodes import (
     Instruction,
     Value,
 )
-from coclpy.compiler.ir.types import I1, I32, Pointer, Space, align_up, integer
+from coclpy.compiler.ir.types import I1, I32, Int, Pointer, Space, Type, align_up, integer
 from coclpy.compiler.lowered import LoweredForm, shared_layout
 from coclpy.compiler.passes.memory.bind_arguments import argument_align
 from coclpy.compiler.passes.memory.settle_arguments import is_for_helpers, passed_arguments
@@ -228,18 +229,19 @@ class KernelPrinter(FunctionPrinter):
         name = self.namer.take(table.source_name.rpartition("::")[2] or "table")
         self.declared[table] = Expression(name, self.types.of(table))
         element, type_ = self.types.family(table).element, self.types.element(table)
-        print_entry = (
-            syntax.integer_literal if element == integer(element.size * 8) else syntax.float_literal
-        )
-        entries = [
-            print_entry(each, type_).text.replace(" ", "") for each in table_entries(table, element)
-        ]
         _, attribute = self._array(table, table.size, table.align)
         self.prologue.append(f"__constant {type_} {name}[]{attribute} = {{")
-        self.prologue += [
-            f"    {line}" for line in textwrap.wrap(", ".join(entries), 90, break_on_hyphens=False)
-        ]
+        self.prologue += _table_lines(table.initial, table.size, element, type_)
         self.prologue.append("};")
+
+
+# Each form of each kernel that reads a table prints it.
+@lru_cache(16)
+def _table_lines(initial: bytes, size: int, element: Type, type_: str) -> list[str]:
+    print_entry = syntax.integer_literal if isinstance(element, Int) else syntax.float_literal
+    entries = table_entries(initial, size, element)
+    text = ", ".join(print_entry(each, type_).text.replace(" ", "") for each in entries)
+    return [f"    {line}" for line in textwrap.wrap(text, 90, break_on_hyphens=False)]
 
 
 def _unless_plain(line: str) -> list[str]:

@@ -19,7 +19,7 @@ from coclpy.support.resources import TEMPLATE_DIR
 
 _PROVIDES = re.compile(r"\{# provides: (.+?) #\}")
 _HEADING = re.compile(r"^//:(:?) (.+)\n", re.MULTILINE)
-_COMMENT_OR_NAME = re.compile(r'//[^\n]*|"[^"\n]*"|\b([A-Za-z_]\w*)')
+_COMMENT_OR_NAME = re.compile(r'//[^\n]*|"[^"\n]*"|\w+')
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,8 @@ class Helper:
 
 
 def names_in(text: str) -> tuple[str, ...]:
-    return tuple(name for name in dict.fromkeys(_COMMENT_OR_NAME.findall(text)) if name)
+    words = dict.fromkeys(_COMMENT_OR_NAME.findall(text))
+    return tuple(word for word in words if word.isidentifier())
 
 
 @cache

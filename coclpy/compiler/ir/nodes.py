@@ -40,6 +40,8 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import attrgetter
 
 from coclpy.bundle.manifest import ArgumentKind
 from coclpy.compiler.ir.types import F32, PTR, VOID, Float, Int, Space, Type
@@ -47,6 +49,7 @@ from coclpy.support.errors import Location
 
 TERMINATORS = frozenset({"br", "condbr", "switch", "ret", "unreachable", "next_thread"})
 MEMORY_ACCESSES = frozenset({"load", "store", "atomicrmw", "cmpxchg"})
+_INSTRUCTIONS = attrgetter("instructions")
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -224,8 +227,7 @@ class Function(Value):
     location: Location | None = None
 
     def instructions(self) -> Iterator[Instruction]:
-        for block in self.blocks:
-            yield from block.instructions
+        return chain.from_iterable(map(_INSTRUCTIONS, self.blocks))
 
     def replace_uses(self, replacements: Mapping[Value, Value]) -> None:
         """Swap operands throughout, following chains of replacements."""
@@ -241,9 +243,13 @@ class Function(Value):
     def users(self) -> dict[Value, list[Instruction]]:
         """The instructions that use each value, once for each use."""
         users: dict[Value, list[Instruction]] = {}
-        for instruction in self.instructions():
-            for operand in instruction.operands:
-                users.setdefault(operand, []).append(instruction)
+        for block in self.blocks:
+            for instruction in block.instructions:
+                for operand in instruction.operands:
+                    if operand in users:
+                        users[operand].append(instruction)
+                    else:
+                        users[operand] = [instruction]
         return users
 
 

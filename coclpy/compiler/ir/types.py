@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
+from typing import Any
 
 
 def align_up(value: int, alignment: int) -> int:
@@ -26,8 +27,20 @@ class Space(Enum):
     PARAMETER = "parameter"
 
 
-@dataclass(frozen=True)
-class Void:
+class _Unique(type):
+    """Makes each value of a type once, so that comparing and hashing it take no Python code."""
+
+    @cache  # noqa: B019 (classes live for ever anyway)
+    def __call__(cls, *fields: object, **named: object) -> Any:
+        made = super().__call__(*fields, **named)
+        return _MADE.setdefault((cls, *vars(made).values()), made)
+
+
+_MADE: dict[tuple[object, ...], object] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Void(metaclass=_Unique):
     size = 0
     align = 1
 
@@ -35,8 +48,8 @@ class Void:
         return "void"
 
 
-@dataclass(frozen=True)
-class Int:
+@dataclass(frozen=True, eq=False)
+class Int(metaclass=_Unique):
     bits: int
 
     @cached_property
@@ -51,12 +64,12 @@ class Int:
         return f"i{self.bits}"
 
 
-@dataclass(frozen=True)
-class Float:
+@dataclass(frozen=True, eq=False)
+class Float(metaclass=_Unique):
     bits: int
     is_bfloat: bool = False
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.bits // 8
 
@@ -68,8 +81,8 @@ class Float:
         return "bf16" if self.is_bfloat else f"f{self.bits}"
 
 
-@dataclass(frozen=True)
-class Pointer:
+@dataclass(frozen=True, eq=False)
+class Pointer(metaclass=_Unique):
     space: Space = Space.GENERIC
     size = 8
     align = 8

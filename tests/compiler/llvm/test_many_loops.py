@@ -28,7 +28,9 @@ __host__ __device__ unsigned many(unsigned v, int n, bool is_wanted) {
   else return many<kCopies / 2>(many<kCopies / 2>(v, n, is_wanted), n, kCopies <= 4 && is_wanted);
 }
 
-__global__ void run(unsigned* out) { out[threadIdx.x] = many<COPIES>(threadIdx.x, threadIdx.x % 9, true); }
+__global__ void run(unsigned* out) {
+  out[threadIdx.x] = many<COPIES>(threadIdx.x, threadIdx.x % 9, true);
+}
 
 int main() {
   unsigned* out;
