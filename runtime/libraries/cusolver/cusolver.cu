@@ -1,11 +1,9 @@
-// cuSOLVER's calls, with the 64-bit forms that name their types at run time, and the sparse solves.
-#include <cusolverSp.h>
-
-#include "../cusparse/descriptors.cuh"
+// cuSOLVER's calls, with the 64-bit forms that name their types at run time.
 #include "factors.cuh"
+#include "refactorisation.cuh"
+#include "sparse.cuh"
 #include "spectra.cuh"
 
-struct cusolverSpContext : cusolverDnContext {};
 struct cusolverDnParams {};
 struct syevjInfo {};
 struct gesvdjInfo {};
@@ -15,8 +13,6 @@ namespace coclpy::libraries::solver {
 using Status = cusolverStatus_t;
 using Params = cusolverDnParams_t;
 using Type = cudaDataType;
-
-constexpr int kMostSparseRows = 16384;
 
 inline Status translate(Failure failure) {
   constexpr Status kStatuses[] = {CUSOLVER_STATUS_NOT_INITIALIZED, CUSOLVER_STATUS_INVALID_VALUE, CUSOLVER_STATUS_NOT_SUPPORTED,
@@ -84,29 +80,10 @@ inline void any_geev(Handle handle, Params, cusolverEigMode_t left, cusolverEigM
                geev(handle, left, right, n, (T*)a, lda, w_type != type, (T*)w, (T*)vl, ldvl, (T*)vr, ldvr, info));
 }
 
-template <bool kIsPositive, typename T>
-void solve_sparse(cusolverSpHandle_t handle, int n, int count, cusparseMatDescr_t kind, const T* values, const int* offsets,
-                  const int* columns, const T* b, RealOf<T> tolerance, int, T* x, int* singularity) {
-  if (n > kMostSparseRows) refuse("a sparse solve with over 16,384 rows");
-  Staged<T> B(handle, b, n, Staged<T>::read), X = output_vector(handle, x, n);
-  std::vector<OnHost<T>> a(Index(n) * n + 1);
-  for (const auto& [row, column, value] : sparse::csr_matrix(n, n, count, kind, values, offsets, columns).template entries<T>(handle->stream))
-    a[column * n + row] += value;
-  X.values = B.values;
-  int failed;
-  if constexpr (kIsPositive) failed = lapack<T>("posv", 'L', n, 1, a.data(), X.step(), X.data(), X.step());
-  else failed = with_work<T>([&](auto... work) { return lapack<T>("gels", 'N', n, n, 1, a.data(), X.step(), X.data(), X.step(), work...); });
-  given(singularity) = failed - 1;
-  for (Index i = (failed ? failed - 1 : n) - 1; i >= 0; --i)
-    if (std::abs(a[i * n + i]) <= tolerance) *singularity = i;
-  X.write_back();
-}
-
-template <typename... Arguments>
-void refuse_sparse_eigenvalue(Arguments...) { refuse("csreigvsi"); }
-
 COCLPY_CUSOLVER_CALLS(COCLPY_DEFINE)
 COCLPY_CUSOLVER_DENSE(COCLPY_DEFINE)
 COCLPY_CUSOLVER_SPARSE(COCLPY_DEFINE)
+COCLPY_CUSOLVER_STEPS(COCLPY_DEFINE)
+COCLPY_CUSOLVER_REFACTOR(COCLPY_DEFINE)
 
 }  // namespace coclpy::libraries::solver
