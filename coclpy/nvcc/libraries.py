@@ -35,11 +35,9 @@ SHARED_VERSIONS = {
 
 # The libraries that we lack, by the start of their link names and of their headers' names.
 _LACKING = {
-    "cublasXt": "cuBLASXt",
     "cufftw": "cuFFT's FFTW interface",
     "cusparseLt": "cuSPARSELt",
     "cusolverMg": "cuSOLVERMg",
-    "cusolverRf": "cuSOLVER's refactorisation",
     "npp": "NPP",
     "nvjpeg": "nvJPEG",
     "cutensor": "cuTENSOR",

@@ -1,4 +1,4 @@
-/* cuFFT's extensions. Several devices, callbacks and half precision give CUFFT_NOT_SUPPORTED. */
+/* cuFFT's extensions. Several devices and half precision give CUFFT_NOT_SUPPORTED. */
 #pragma once
 
 #include "cufft.h"
@@ -19,6 +19,15 @@ typedef enum cufftXtCallbackType_t {
 typedef enum libFormat_t {
   LIB_FORMAT_CUFFT, LIB_FORMAT_UNDEFINED
 } libFormat;
+
+#define COCLPY_CALLBACK_TYPES(L, T) \
+  typedef T (*cufftCallbackLoad##L)(void* in, size_t offset, void* info, void* shared); \
+  typedef void (*cufftCallbackStore##L)(void* out, size_t offset, T element, void* info, void* shared);
+COCLPY_CALLBACK_TYPES(C, cufftComplex)
+COCLPY_CALLBACK_TYPES(Z, cufftDoubleComplex)
+COCLPY_CALLBACK_TYPES(R, cufftReal)
+COCLPY_CALLBACK_TYPES(D, cufftDoubleReal)
+#undef COCLPY_CALLBACK_TYPES
 
 typedef struct cudaXtDesc_t {
   int version, nGPUs, GPUs[MAX_CUDA_DESCRIPTOR_GPUS];
@@ -42,6 +51,10 @@ typedef struct cudaLibXtDesc_t {
   ROW(cufftXtExec, execute, cufftHandle plan, void* in, void* out, int direction) \
   ROW(cufftXtSetCallback, refuse_callbacks, cufftHandle plan, void** callbacks, cufftXtCallbackType type, \
       void** data) \
+  ROW(coclpyFftSetCallback, set_callback, cufftHandle plan, void** callbacks, cufftXtCallbackType type, void** data, \
+      const void* kernel) \
+  ROW(cufftXtClearCallback, clear_callback, cufftHandle plan, cufftXtCallbackType type) \
+  ROW(cufftXtSetCallbackSharedSize, set_callback_shared_size, cufftHandle plan, cufftXtCallbackType type, size_t bytes) \
   ROW(cufftXtSetGPUs, refuse_devices, cufftHandle plan, int count, int* devices) \
   ROW(cufftXtSetWorkArea, refuse_devices, cufftHandle plan, void** areas) \
   ROW(cufftXtMalloc, refuse_devices, cufftHandle plan, cudaLibXtDesc** array, cufftXtSubFormat format) \
@@ -55,3 +68,5 @@ typedef struct cudaLibXtDesc_t {
 #define COCLPY_DECLARE(name, work, ...) COCLPY_API cufftResult name(__VA_ARGS__);
 COCLPY_CUFFT_EXTENSIONS(COCLPY_DECLARE)
 #undef COCLPY_DECLARE
+
+#include "coclpy/fft_callbacks.h"

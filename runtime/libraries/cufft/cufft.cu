@@ -2,7 +2,9 @@
 #include <cufftXt.h>
 
 #include "../common/exports.cuh"
-#include "transform.cuh"
+#include "callbacks.cuh"
+
+#undef cufftXtSetCallback
 
 namespace coclpy::libraries::fft {
 
@@ -21,6 +23,7 @@ struct Plan : Dispatcher {
   size_t work_bytes = 0;
   bool allocates = true;
   char* work_area = nullptr;
+  Callback load, store;
 };
 
 struct Plans {
@@ -87,6 +90,7 @@ inline size_t aligned(size_t bytes) { return divide_up(bytes, 256) * 256; }
 
 inline void lay_out(Plan& plan, const Shape& shape) {
   plan.shape = shape;
+  plan.load = plan.store = {};
   if (shape.is_double()) plan.transform = std::make_unique<TransformOf<double>>(shape);
   else plan.transform = std::make_unique<TransformOf<float>>(shape);
   plan.work_bytes = 0;
@@ -161,6 +165,15 @@ inline void execute(cufftHandle handle, void* in, void* out, int direction) {
   if (in == out && shape.is_packed && is_real)
     (shape.reads_reals() ? in_steps : out_steps) = shape.packed_steps(2 * shape.bins());
   plan->run([&](Queue queue) {
+    if (plan->load) {
+      in_steps = plan->load.prepare(queue, shape, shape.reads_reals(), in, in_steps);
+      in = plan->load.pass.packed;
+      plan->load.run(queue.stream);
+    }
+    if (plan->store) {
+      out_steps = plan->store.prepare(queue, shape, shape.writes_reals(), out, out_steps);
+      out = plan->store.pass.packed;
+    }
     if (in == out && !can_run_in_place(shape, in_steps, out_steps)) {
       in = queue.workspace.take<char>(input_bytes(shape, in_steps));
       check(cudaMemcpyAsync(in, out, input_bytes(shape, in_steps), cudaMemcpyDefault, queue.stream));
@@ -168,6 +181,7 @@ inline void execute(cufftHandle handle, void* in, void* out, int direction) {
     char* next = plan->work_area ? plan->work_area : queue.workspace.take<char>(plan->work_bytes);
     Execution execution = {[&](size_t bytes) { return std::exchange(next, next + aligned(bytes)); }, &queue.stream};
     plan->transform->run(execution, in, in_steps, out, out_steps, is_real ? shape.writes_reals() : direction == CUFFT_INVERSE);
+    if (plan->store) plan->store.run(queue.stream);
   });
 }
 
@@ -178,13 +192,30 @@ void execute_as(cufftHandle handle, void* in, void* out, int direction = 0) {
   execute(handle, in, out, direction);
 }
 
+inline Callback& callback_of(Plan& plan, cufftXtCallbackType type) {
+  require(plan.transform != nullptr, Failure::not_initialised);
+  if (!suits(type, plan.shape)) throw CUFFT_INVALID_TYPE;
+  return is_for_loads(type) ? plan.load : plan.store;
+}
+
+inline void set_callback(cufftHandle handle, void** callbacks, cufftXtCallbackType type, void** data, const void* kernel) {
+  require(given(callbacks) != nullptr);
+  callback_of(*find_plan(handle), type) = {kernel, {*callbacks, data ? *data : nullptr}};
+}
+
+inline void clear_callback(cufftHandle handle, cufftXtCallbackType type) { callback_of(*find_plan(handle), type) = {}; }
+
+inline void set_callback_shared_size(cufftHandle handle, cufftXtCallbackType type, size_t bytes) {
+  callback_of(*find_plan(handle), type).shared_bytes = bytes;
+}
+
 inline void get_size(cufftHandle handle, size_t* size) { given(size) = find_plan(handle)->work_bytes; }
 inline void set_work_area(cufftHandle handle, void* area) { find_plan(handle)->work_area = static_cast<char*>(area); }
 inline void set_auto_allocation(cufftHandle handle, int allocates) { find_plan(handle)->allocates = allocates; }
 inline void set_plan_stream(cufftHandle handle, cudaStream_t stream) { find_plan(handle)->stream = stream; }
 inline void get_version(int* version) { given(version) = CUFFT_VERSION; }
 constexpr auto get_property = version_part<CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH>;
-inline void refuse_callbacks(...) { refuse("a callback in an FFT"); }
+inline void refuse_callbacks(...) { refuse("setting an FFT's callback from a file that is not CUDA source"); }
 inline void refuse_devices(...) { refuse("an FFT over several devices"); }
 
 COCLPY_CUFFT_CALLS(COCLPY_DEFINE)

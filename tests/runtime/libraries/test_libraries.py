@@ -218,3 +218,24 @@ def test_sobol_draws_the_quantiles_of_poissons_distribution(run_cuda):
     eighths = [each / 8 for each in (4, 6, 2, 3, 7, 5, 1)]
     wanted = [int(k) for mean in (0.3, 13, 5000) for k in poisson.ppf(eighths, mean)]
     assert list(map(int, run_cuda(SOBOL_POISSON).stdout.split())) == wanted
+
+
+def test_sparse_solvers(run_cuda):
+    finished = run_cuda(PROGRAMS / "sparse_solvers.cu", "-std=c++17", "-lcusolver", "-lcusparse")
+    assert finished.stdout == "right\n"
+
+
+@pytest.mark.parametrize("flags", [["-lcufft"], ["-rdc=true", "-lcufft_static", "-lculibos"]])
+def test_fft_callbacks(run_cuda, flags):
+    assert run_cuda(PROGRAMS / "fft_callbacks.cu", *flags).stdout == "1 21\n"
+
+
+def test_cublas_xt(run_cuda):
+    assert run_cuda(PROGRAMS / "cublas_xt.c", "-lcublas").stdout.splitlines() == [
+        "1",
+        "14 32 7 32 77 7",
+        "49 76 7 32 133 7",
+        "2 9 6 19 10 29",
+        "1 2 3 4 5 6",
+        "6 9 12 17 22 27",
+    ]
