@@ -236,13 +236,13 @@ COCLPY_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
 COCLPY_API cudaError_t cudaThreadGetLimit(size_t* value, enum cudaLimit limit);
 COCLPY_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
 
-/* Sharing memory between processes: these return cudaErrorNotSupported. */
+/* Sharing with other processes. On a GPU these return cudaErrorNotSupported. */
 typedef struct cudaIpcMemHandle_st {
   char reserved[64];
 } cudaIpcMemHandle_t, cudaIpcEventHandle_t;
-struct cudaMemPoolPtrExportData {
+typedef struct cudaMemPoolPtrExportData {
   unsigned char reserved[64];
-};
+} cudaMemPoolPtrExportData;
 #define cudaIpcMemLazyEnablePeerAccess 0x01
 COCLPY_API cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
 COCLPY_API cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned);

@@ -6,6 +6,7 @@
 #include "memory/adoption.h"
 #include "memory/mirror.h"
 #include "opencl/program.h"
+#include "os/shared_file.h"
 #include "launch/reports.h"
 #include "streams/stream.h"
 
@@ -16,6 +17,7 @@ struct MemoryPool {
   int device;
   uint64_t used = 0, most_used = 0, release_threshold = 0;
   int reuse_policies[3] = {1, 1, 1};
+  std::shared_ptr<os::SharedFile> file = {};  // Stands for it in other processes, if it is shared.
 };
 
 // Memory that a stream freed while it still had work queued.

@@ -68,6 +68,7 @@ struct Event {
   std::shared_ptr<std::atomic<uint64_t>> host_time = {};
   std::shared_ptr<Capture> capture = {};  // Set if a capturing stream recorded it last.
   std::vector<GraphNode*> captured_ends = {};
+  std::shared_ptr<class SharedEvent> shared = {};
 };
 
 // The live objects of one type, so that a stale or wild handle is an error and not a crash.

@@ -1,6 +1,7 @@
 """Mirrors, built-in tables and images give the values that their portable twins give."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,15 @@ def test_a_kernel_that_watches_for_its_block_is_known_to_wait(run_cuda):
     waiting = [it.name for it in build_bundle([device_ir(PROGRAM)]).kernels if it.may_wait]
     assert waiting == ["add_on_signal"]
     assert run_cuda(PROGRAM, args=["signalled_kernel"]).stdout == SUCCESS
+
+
+def test_a_wait_on_lent_memory_is_explained(build_cuda):
+    settings = os.environ | {"COCLPY_MEMORY": "copies", "COCLPY_DEVICE": "embedded"}
+    command = ["timeout", "60", build_cuda(PROGRAM), "signalled_kernel"]
+    with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as running:
+        said = running.stderr.readline()
+        running.terminate()
+    assert "will never see a signal" in said
 
 
 @pytest.mark.parametrize("way", ["host", "kernel", "device"])

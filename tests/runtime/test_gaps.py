@@ -13,25 +13,11 @@ LEFT_OUT = {
 }
 
 
-SHARING = """
-int main() {
-  void* memory;
-  cudaIpcMemHandle_t handle;
-  cudaMalloc(&memory, 4);
-  return cudaIpcGetMemHandle(&handle, memory) != cudaErrorNotSupported;
-}
-"""
-
-
 @pytest.mark.parametrize("source", LEFT_OUT)
 def test_what_is_left_out_says_so(source, coclpy_command, tmp_path):
     (tmp_path / "a.cu").write_text(source + "\n")
     finished = coclpy_command("build", "-c", "a.cu", cwd=tmp_path, status=1)
     assert LEFT_OUT[source] in finished.stderr
-
-
-def test_memory_is_not_shared_between_processes(run_cuda):
-    assert run_cuda(SHARING, status=None).returncode == 0
 
 
 def test_every_declared_call_is_defined(run_command):

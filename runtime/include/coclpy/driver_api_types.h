@@ -44,6 +44,7 @@ typedef struct CUgraphicsResource_st* CUgraphicsResource;
 typedef struct CUexecAffinityParam_st CUexecAffinityParam;
 typedef struct CUipcMemHandle_st { char reserved[64]; } CUipcMemHandle;
 typedef struct CUipcEventHandle_st { char reserved[64]; } CUipcEventHandle;
+typedef struct CUmemPoolPtrExportData_st { unsigned char reserved[64]; } CUmemPoolPtrExportData;
 typedef struct CUuuid_st CUuuid;
 typedef struct CUctxCreateParams_st {
   void* execAffinityParams;

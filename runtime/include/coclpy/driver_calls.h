@@ -230,6 +230,23 @@ COCLPY_CALL(cuMemGetAllocationPropertiesFromHandle, 10020, CUmemAllocationProp* 
     CUmemGenericAllocationHandle handle)
 COCLPY_CALL(cuMemRetainAllocationHandle, 11000, CUmemGenericAllocationHandle* handle, void* pointer)
 
+/* Sharing with other processes */
+COCLPY_CALL(cuIpcGetMemHandle, 4010, CUipcMemHandle* handle, CUdeviceptr address)
+COCLPY_SECOND(cuIpcOpenMemHandle, 11000, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags)
+COCLPY_CALL(cuIpcCloseMemHandle, 4010, CUdeviceptr address)
+COCLPY_CALL(cuIpcGetEventHandle, 4010, CUipcEventHandle* handle, CUevent event)
+COCLPY_CALL(cuIpcOpenEventHandle, 4010, CUevent* event, CUipcEventHandle handle)
+COCLPY_CALL(cuMemExportToShareableHandle, 10020, void* descriptor, CUmemGenericAllocationHandle handle,
+    CUmemAllocationHandleType type, unsigned long long flags)
+COCLPY_CALL(cuMemImportFromShareableHandle, 10020, CUmemGenericAllocationHandle* handle, void* descriptor,
+    CUmemAllocationHandleType type)
+COCLPY_CALL(cuMemPoolExportToShareableHandle, 11020, void* descriptor, CUmemoryPool pool,
+    CUmemAllocationHandleType type, unsigned long long flags)
+COCLPY_CALL(cuMemPoolImportFromShareableHandle, 11020, CUmemoryPool* pool, void* descriptor,
+    CUmemAllocationHandleType type, unsigned long long flags)
+COCLPY_CALL(cuMemPoolExportPointer, 11020, CUmemPoolPtrExportData* data, CUdeviceptr address)
+COCLPY_CALL(cuMemPoolImportPointer, 11020, CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data)
+
 /* Streams and events */
 COCLPY_CALL(cuStreamCreate, 2000, CUstream* stream, unsigned flags)
 COCLPY_CALL(cuStreamCreateWithPriority, 5050, CUstream* stream, unsigned flags, int priority)

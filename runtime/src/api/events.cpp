@@ -1,18 +1,11 @@
 #include <chrono>
 
+#include "memory/sharing.h"
 #include "streams/graph.h"
+#include "streams/shared_event.h"
 
 namespace coclpy {
 namespace {
-
-struct ClockTask : HostTask {
-  explicit ClockTask(std::shared_ptr<std::atomic<uint64_t>> time) : time(std::move(time)) {}
-  void run(cudaError_t) override {
-    *time = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-  }
-
-  std::shared_ptr<std::atomic<uint64_t>> time;
-};
 
 // A copy, because waiting lets other threads record or destroy the event.
 Event recorded_event(cudaEvent_t handle) {
@@ -37,15 +30,18 @@ void RecordEvent::enqueue(Stream& stream) const {
   require(target.device == &stream.device, cudaErrorInvalidResourceHandle);
   if (!(target.flags & cudaEventDisableTiming) && !stream.device.keeps_time()) {
     target.host_time = std::make_shared<std::atomic<uint64_t>>();
-    stream.enqueue_task(std::make_unique<ClockTask>(target.host_time));
+    stream.enqueue_call([time = target.host_time] {
+      *time = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    });
   }
   target.marker = stream.mark_now();
   target.capture.reset();
+  if (const auto shared = target.shared) shared->record(stream);
 }
 
 void AwaitEvent::enqueue(Stream& stream) const {
   const Event awaited = *runtime().events.get(event);
-  stream.wait_for(*awaited.device, awaited.marker);
+  awaited.shared ? awaited.shared->await(stream) : stream.wait_for(*awaited.device, awaited.marker);
 }
 
 }  // namespace coclpy
@@ -54,10 +50,14 @@ using namespace coclpy;
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api([&] {
-    if (flags & cudaEventInterprocess)
-      fail(cudaErrorNotSupported, "events cannot be shared between processes");
-    require(flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
-    runtime().events.add(output(event), std::make_shared<Event>(Event{&current_device(), flags}));
+    require(flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess));
+    Event made = {&current_device(), flags};
+    if (flags & cudaEventInterprocess) {
+      require(flags & cudaEventDisableTiming);
+      require_sharing(made.device->capabilities);
+      made.shared = SharedEvent::create();
+    }
+    runtime().events.add(output(event), std::make_shared<Event>(made));
   });
 }
 
@@ -101,7 +101,8 @@ cudaError_t cudaEventQuery(cudaEvent_t handle) {
   const cudaError_t error = api([&] {
     const Event event = recorded_event(handle);
     forbid_unsafe_call();
-    has_ended = event.device->has_ended(event.marker);
+    has_ended = event.shared ? event.shared->has_ended(event.shared->latest())
+                             : event.device->has_ended(event.marker);
     if (has_ended) event.device->reports.drain();
   });
   return error == cudaSuccess && !has_ended ? cudaErrorNotReady : error;
@@ -111,7 +112,10 @@ cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
   return api([&] {
     const Event event = recorded_event(handle);
     forbid_unsafe_call();
-    event.device->wait(event.marker);
+    if (event.shared)
+      event.device->without_lock([&, record = event.shared->latest()] { event.shared->wait(record); });
+    else
+      event.device->wait(event.marker);
     event.device->reports.drain();
   });
 }

@@ -6,6 +6,7 @@
 
 #include "driver/driver.h"
 #include "api/properties.h"
+#include "os/system.h"
 
 using namespace coclpy;
 

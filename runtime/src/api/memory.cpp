@@ -210,27 +210,3 @@ cudaError_t cudaMemAdvise_v2(const void* pointer, size_t size, cudaMemoryAdvise 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size, unsigned) {
   return accept_hint(pointer, size, cudaCpuDeviceId, stream);
 }
-
-static cudaError_t refuse_sharing() {
-  return api([] {
-    fail(cudaErrorNotSupported, "processes cannot share device memory or events; send copies instead");
-  });
-}
-
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*) { return refuse_sharing(); }
-cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned) { return refuse_sharing(); }
-cudaError_t cudaIpcCloseMemHandle(void*) { return refuse_sharing(); }
-cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { return refuse_sharing(); }
-cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t) { return refuse_sharing(); }
-cudaError_t cudaMemPoolExportToShareableHandle(void*, cudaMemPool_t, cudaMemAllocationHandleType,
-                                               unsigned) {
-  return refuse_sharing();
-}
-cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t*, void*, cudaMemAllocationHandleType,
-                                                 unsigned) {
-  return refuse_sharing();
-}
-cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData*, void*) { return refuse_sharing(); }
-cudaError_t cudaMemPoolImportPointer(void**, cudaMemPool_t, cudaMemPoolPtrExportData*) {
-  return refuse_sharing();
-}

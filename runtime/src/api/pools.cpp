@@ -1,6 +1,7 @@
 // Stream-ordered allocation.
 #include <algorithm>
 
+#include "memory/sharing.h"
 #include "streams/operation.h"
 
 namespace coclpy {
@@ -59,7 +60,7 @@ Allocation* reuse_freed(Device& device, const Stream& stream, size_t size) {
   auto& pending = device.pending_frees;
   const auto match = std::find_if(pending.begin(), pending.end(), [&](const PendingFree& each) {
     return each.stream_id == stream.id && each.allocation->size == size &&
-           each.allocation->kind == MemoryKind::Device;
+           each.allocation->kind == MemoryKind::Device && !each.allocation->slab->imported;
   });
   if (match == pending.end()) return nullptr;
   Allocation* allocation = match->allocation;
@@ -149,11 +150,17 @@ cudaError_t cudaDeviceSetMemPool(int ordinal, cudaMemPool_t pool) {
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return api([&] {
-    if (output(properties).handleTypes != cudaMemHandleTypeNone || properties->maxSize ||
+    if (output(properties).handleTypes > cudaMemHandleTypePosixFileDescriptor || properties->maxSize ||
         properties->location.type != cudaMemLocationTypeDevice)
-      fail(cudaErrorNotSupported, "a memory pool must be on a device, unshared and unbounded");
-    const int ordinal = open_device(properties->location.id).ordinal;
-    runtime().pools.add(output(pool), std::make_shared<MemoryPool>(MemoryPool{ordinal}));
+      fail(cudaErrorNotSupported,
+           "a memory pool must be on a device, unbounded, and shared by a file descriptor if at all");
+    const Device& device = open_device(properties->location.id);
+    MemoryPool made = {device.ordinal};
+    if (properties->handleTypes) {
+      require_sharing(device.capabilities);
+      made.file = require_file(os::SharedFile::create(0));
+    }
+    runtime().pools.add(output(pool), std::make_shared<MemoryPool>(made));
   });
 }
 

@@ -4,6 +4,8 @@
 #include <climits>
 #include <cstring>
 
+#include "memory/sharing.h"
+
 namespace coclpy {
 namespace {
 
@@ -50,6 +52,8 @@ void describe_memory(cudaDeviceProp& properties, const Capabilities& device) {
   properties.hostRegisterSupported = properties.hostRegisterReadOnlySupported = 1;
   properties.canUseHostPointerForRegisteredMem = 1;
   properties.managedMemory = properties.memoryPoolsSupported = 1;
+  properties.ipcEventSupported = can_share_memory(device);
+  if (can_share_memory(device)) properties.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
   // It promises that atomics hold between the host and kernels. On these, nothing can see to that.
   const bool is_shared_unguarded = device.memory == MemoryModel::Usm || device.memory == MemoryModel::FineSvm;
   properties.concurrentManagedAccess = device.is_cpu || !is_shared_unguarded;

@@ -72,6 +72,10 @@ COCLPY_SAME(GraphNodeSetEnabled, 3) COCLPY_SAME(GraphNodeGetEnabled, 3)
 COCLPY_SAME(GraphExecUpdate, 3) COCLPY_SAME(GraphUpload, 2) COCLPY_SAME(GraphLaunch, 2)
 COCLPY_SAME(GraphExecDestroy, 1) COCLPY_SAME(GraphDebugDotPrint, 3)
 COCLPY_SAME(DeviceGraphMemTrim, 1) COCLPY_SAME(DeviceGetGraphMemAttribute, 3)
+COCLPY_SAME(IpcGetMemHandle, 2) COCLPY_SAME(IpcOpenMemHandle, 3) COCLPY_SAME(IpcCloseMemHandle, 1)
+COCLPY_SAME(IpcGetEventHandle, 2) COCLPY_SAME(IpcOpenEventHandle, 2)
+COCLPY_SAME(MemPoolExportToShareableHandle, 4) COCLPY_SAME(MemPoolImportFromShareableHandle, 4)
+COCLPY_SAME(MemPoolExportPointer, 2) COCLPY_SAME(MemPoolImportPointer, 3)
 // clang-format on
 
 CUresult cuCtxSynchronize() { return coclpy::forward(cudaDeviceSynchronize); }

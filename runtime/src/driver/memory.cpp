@@ -1,5 +1,6 @@
 // The driver API's allocations, and its questions about pointers.
 #include "driver/driver.h"
+#include "memory/sharing.h"
 
 using namespace coclpy;
 
@@ -34,8 +35,9 @@ void describe_pointer(void* place, CUpointer_attribute attribute, Address addres
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
       return answer_with<unsigned>(place, allocation ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: return answer_with<unsigned>(place, 0);
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return answer_with(place, allocation && !it.pool && can_be_exported(it));
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: return answer_with(place, false);
     default: fail(cudaErrorInvalidValue);
   }

@@ -1,11 +1,13 @@
 // Reserved addresses, and the memory that a program maps into them.
 //
 // OpenCL cannot choose an address. One displaced slab spans all that is mapped in a range, and a
-// handle holds bytes of its own only while it is mapped nowhere.
+// handle holds bytes of its own only while it is mapped nowhere. Memory for other processes is a
+// file, which is mapped at the very addresses.
 #include <algorithm>
 #include <utility>
 
 #include "driver/driver.h"
+#include "memory/sharing.h"
 #include "memory/transfer.h"
 #include "os/system.h"
 
@@ -21,6 +23,7 @@ struct Chunk {
   int references = 1;
   bool is_mapped = false;
   Address saved = 0;
+  std::shared_ptr<os::SharedFile> file = {};
 };
 
 struct Mapping {
@@ -118,12 +121,26 @@ void back(Device& device, Address base, Range& range, Address start, Address end
   range.backed = enter(grown);
 }
 
+void map_file(Device& device, Range& range, const std::shared_ptr<os::SharedFile>& file, Address start,
+              size_t size) {
+  require(file->map(start, 0, size), cudaErrorMemoryAllocation);
+  Address end = start + size;
+  if (Allocation* old = find_allocation(range.backed)) {
+    start = std::min(start, old->address);
+    end = std::max(end, old->end());
+    release(*old);
+  }
+  enter_shared_pages(device, range.backed = start, end - start, file).is_variable = true;
+}
+
 void unmap(Address address) {
   AddressSpace& space = address_space();
   const Mapping mapping = space.mappings.at(address);
   Chunk& chunk = *mapping.chunk;
   const Allocation* allocation = find_allocation(address);  // None after a reset.
-  if (allocation && chunk.references) {
+  if (chunk.file) {
+    os::unshare_pages(address, mapping.size);
+  } else if (allocation && chunk.references) {
     Device& device = *allocation->device;
     if (!chunk.saved) chunk.saved = allocate(device, MemoryKind::Internal, chunk.size).address;
     copy_between(device, chunk.saved, address, mapping.size);
@@ -137,9 +154,11 @@ void unmap(Address address) {
 
 void check_properties(const CUmemAllocationProp* properties) {
   require(output(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
-  if (properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE || properties->requestedHandleTypes)
-    fail(cudaErrorNotSupported, "mapped memory must be a device's, and this process's alone");
-  capabilities_of(properties->location.id);
+  if (properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE ||
+      properties->requestedHandleTypes > CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
+    fail(cudaErrorNotSupported, "mapped memory must be a device's, and shared by a file descriptor if at all");
+  const Capabilities& device = capabilities_of(properties->location.id);
+  if (properties->requestedHandleTypes) require_sharing(device);
 }
 
 }  // namespace
@@ -185,7 +204,34 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size,
     require(handle && !flags);
     const size_t room = open_device(properties->location.id).heap.available_bytes();
     require(size <= room, cudaErrorMemoryAllocation);
-    address_space().chunks.add(*handle, std::make_shared<Chunk>(Chunk{*properties, size}));
+    Chunk chunk = {*properties, size};
+    if (properties->requestedHandleTypes) chunk.file = require_file(os::SharedFile::create(size));
+    address_space().chunks.add(*handle, std::make_shared<Chunk>(chunk));
+  });
+}
+
+CUresult cuMemExportToShareableHandle(void* descriptor, CUmemGenericAllocationHandle handle,
+                                      CUmemAllocationHandleType type, unsigned long long flags) {
+  return driver_api([&] {
+    const Chunk& chunk = *find_chunk(handle);
+    require(chunk.file && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags);
+    int& made = output(static_cast<int*>(descriptor));
+    require((made = chunk.file->new_descriptor()) >= 0, cudaErrorOperatingSystem);
+  });
+}
+
+CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* descriptor,
+                                        CUmemAllocationHandleType type) {
+  return driver_api([&] {
+    Chunk chunk = {};
+    chunk.properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+    chunk.properties.requestedHandleTypes = type;
+    chunk.properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, current_device().ordinal};
+    require(handle && type);
+    check_properties(&chunk.properties);
+    chunk.file = require_file(os::SharedFile::of_descriptor(int(address_of(descriptor))));
+    require_granules(chunk.size = chunk.file->size());
+    address_space().chunks.add(*handle, std::make_shared<Chunk>(chunk));
   });
 }
 
@@ -212,7 +258,11 @@ CUresult cuMemMap(CUdeviceptr address, size_t size, size_t offset,
       fail(cudaErrorNotSupported, "OpenCL cannot map one allocation at two addresses at once");
     auto& [base, range] = *holding(address_space().ranges, address, size);
     require(!overlaps_a_mapping(address, size));
-    back(device, base, range, address, address + size);
+    const Allocation* neighbours = find_allocation(range.backed);
+    if (neighbours && bool(neighbours->slab->imported) != bool(chunk->file))
+      fail(cudaErrorNotSupported, "one reserved range cannot hold both shareable and private memory");
+    chunk->file ? map_file(device, range, chunk->file, address, size)
+                : back(device, base, range, address, address + size);
     if (find_allocation(chunk->saved)) copy_between(device, address, chunk->saved, size);
     if (size == chunk->size) release_at(std::exchange(chunk->saved, 0));
     chunk->is_mapped = true;

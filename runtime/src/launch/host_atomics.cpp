@@ -5,17 +5,6 @@
 #include "runtime.h"
 
 namespace coclpy {
-namespace {
-
-struct GuardTask : HostTask {
-  GuardTask(const os::WriteGuard& guard, bool raises) : guard(guard), raises(raises) {}
-  void run(cudaError_t) override { raises ? guard.raise() : guard.lower(); }
-
-  const os::WriteGuard guard;
-  const bool raises;
-};
-
-}  // namespace
 
 void HostAtomics::find(const Kernel& kernel, const Device& device,
                        const std::vector<Address>& addresses, const std::vector<Mirror*>& mirrors) {
@@ -50,8 +39,8 @@ void HostAtomics::run(const Kernel& kernel, Stream& stream, const std::function<
                        " seems to wait for it. The kernel has atomics of system scope, which " +
                        device.capabilities.name +
                        " cannot keep atomic with the host's; signal through pinned memory";
-  stream.enqueue_task(std::make_unique<GuardTask>(guard_, true));
-  const auto lower = [&] { stream.enqueue_task(std::make_unique<GuardTask>(guard_, false)); };
+  stream.enqueue_call([guard = guard_] { guard.raise(); });
+  const auto lower = [&] { stream.enqueue_call([guard = guard_] { guard.lower(); }); };
   try {
     enqueue();
   } catch (const Failure&) {

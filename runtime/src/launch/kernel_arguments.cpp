@@ -85,6 +85,7 @@ void KernelArguments::borrow_host_memory() {
                                     kernel_.may_wait ? 0 : kMostMirrors);
   host_atomics_.find(kernel_, device_, addresses_, mirrors_);
   loan_.has_shared_atomics = host_atomics_.are_at_risk();
+  loan_.may_await_host = kernel_.may_wait;
   for (const Mirror* mirror : mirrors_) {
     loan_.leave_out(mirror->slab);
     const Slab &slab = mirror->slab, &copy = *mirror->copy;
@@ -168,7 +169,8 @@ bool KernelArguments::have_own_allocations() const {
     if (!address || device_.reports.is_at(address)) continue;
     const Allocation* allocation = find_allocation(address);
     // One array may have been registered in several pieces.
-    if (!allocation || !allocation->slab || std::count(seen.begin(), seen.end(), allocation))
+    if (!allocation || !allocation->slab || allocation->slab->imported ||
+        std::count(seen.begin(), seen.end(), allocation))
       return false;
     seen.push_back(allocation);
   }

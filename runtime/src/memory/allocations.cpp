@@ -2,9 +2,8 @@
 #include "runtime.h"
 
 namespace coclpy {
-namespace {
 
-Allocation& enter(Allocation allocation) {
+Allocation& enter_allocation(Allocation allocation) {
   allocation.context = current_context();
   allocation.id = runtime().next_id++;
   Allocation& entered = runtime().allocations.emplace(allocation.address, allocation).first->second;
@@ -12,12 +11,10 @@ Allocation& enter(Allocation allocation) {
   return entered;
 }
 
-}  // namespace
-
 Allocation* try_allocate(Device& device, MemoryKind kind, size_t size, unsigned flags) {
   Allocation allocation = {0, size ? size : 1, kind, &device};
   allocation.flags = flags;
-  return device.heap.place(allocation) ? &enter(allocation) : nullptr;
+  return device.heap.place(allocation) ? &enter_allocation(allocation) : nullptr;
 }
 
 Allocation& allocate(Device& device, MemoryKind kind, size_t size, unsigned flags) {
@@ -34,7 +31,7 @@ Allocation& register_host_memory(Device& device, Address address, size_t size) {
   if (overlapped)
     fail(overlapped->kind == MemoryKind::Registered ? cudaErrorHostMemoryAlreadyRegistered
                                                     : cudaErrorInvalidValue);
-  return enter({address, size, MemoryKind::Registered, &device});
+  return enter_allocation({address, size, MemoryKind::Registered, &device});
 }
 
 void release(Allocation& allocation) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "memory/sharing.h"
 #include "runtime.h"
 #include "os/system.h"
 
@@ -68,7 +69,13 @@ bool Heap::place(Allocation& allocation) {
     const bool fits = block_size + 2 * kAlignment <= slab->size && slab->size <= most;
     if (slab->is_empty() && fits && (!spare || slab->size < spare->size)) spare = slab.get();
   }
-  return take_from(spare ? spare : grow(space, block_size));
+  return take_from(spare) || take_from(grow(space, block_size));
+}
+
+void Heap::place_in(std::unique_ptr<Slab> slab, Allocation& allocation) {
+  slab->take(slab->size);
+  used_ += block_size_for(allocation.size);
+  allocation.slab = keep(std::move(slab));
 }
 
 void Heap::remove(const Allocation& allocation) {
@@ -122,6 +129,8 @@ size_t Heap::reserved_bytes(Space space) const {
 
 Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive, Address place) {
   const Capabilities& limits = device_.capabilities;
+  const size_t asked = size;
+  if (!is_exclusive && can_share_memory(limits)) size += 2 * kSharedGranule;
   if (space == Space::Device && reserved_bytes(space) + size > limits.global_bytes / 8 * 7)
     device_.mirrors.evict_all();
   // Drivers commit memory late, and would fail in a kernel what CUDA fails here.
@@ -130,7 +139,7 @@ Slab* Heap::add_slab(Space space, size_t size, bool is_exclusive, Address place)
                   ? Slab::create(device_, space, size, is_exclusive, place)
                   : nullptr;
   if (!slab)
-    return release_empty_slabs(space, 0) ? add_slab(space, size, is_exclusive, place) : nullptr;
+    return release_empty_slabs(space, 0) ? add_slab(space, asked, is_exclusive, place) : nullptr;
   return keep(std::move(slab));
 }
 

@@ -1,7 +1,9 @@
 #include "memory/loan.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
+#include <thread>
 
 #include "runtime.h"
 
@@ -137,6 +139,19 @@ void Loan::lend() {
     device.check_execution(device.api.EnqueueWriteBuffer(stream_.queue(), window.buffer, true,
                                                          address - window.first, bytes.size(),
                                                          bytes.data(), 0, nullptr, nullptr));
+  }
+}
+
+void Loan::explain_long_wait() {
+  const Marker end = stream_.mark();
+  const auto start = std::chrono::steady_clock::now();
+  while (!end.has_ended()) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited > std::chrono::seconds(5))
+      return notice("a kernel seems to be waiting. On %s it has only a copy of the host's memory, and "
+                    "will never see a signal that the host stores there",
+                    stream_.device.capabilities.name.c_str());
+    std::this_thread::sleep_for(waited / 8);
   }
 }
 

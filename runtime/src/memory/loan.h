@@ -47,11 +47,13 @@ class Loan {
       reclaim();
       throw;
     }
+    if (may_await_host) explain_long_wait();
     reclaim();
   }
 
   // Whether the host and the kernel may both update one word, which is then an error.
   bool has_shared_atomics = false;
+  bool may_await_host = false;
 
  private:
   bool needs_loan(const Allocation* allocation) const;
@@ -59,6 +61,7 @@ class Loan {
   std::vector<Window> cover(size_t longest_gap) const;
   Window window_for(const Allocation& allocation) const;
   void lend();
+  void explain_long_wait();
   void reclaim();
 
   Stream& stream_;

@@ -13,6 +13,7 @@ struct ArrayImage;
 struct Device;
 struct ImageTexture;
 struct MemoryPool;
+class SharedPages;
 class Stream;
 
 constexpr size_t kAlignment = 256;
@@ -39,6 +40,9 @@ class Slab : Uncopyable {
   // An exclusive one that has a mirror. Its margins keep a pointer that was moved outside the
   // array, as for a halo, from seeming to belong to a neighbour.
   static std::unique_ptr<Slab> create_mirrored(Device& device, size_t array_size);
+  // An exclusive one, over pages that `owner` keeps mapped.
+  static std::unique_ptr<Slab> over_pages(Device& device, Address base, size_t size,
+                                          std::shared_ptr<void> owner);
   // Stands for a buffer that other OpenCL code owns.
   Slab(Device& device, cl::Buffer adopted, Address base, size_t size)
       : Slab(device, Space::Device, size, true) {
@@ -65,6 +69,8 @@ class Slab : Uncopyable {
 
   // A plain buffer, even on a device that has addresses.
   bool is_plain_buffer = false;
+  std::shared_ptr<SharedPages> exported;
+  std::shared_ptr<void> imported;  // Set if other addresses may lead to the same bytes.
 
   // Whether kernels must translate its addresses.
   bool is_displaced() const { return base != storage || is_plain_buffer; }
@@ -110,6 +116,7 @@ struct Allocation {
   Slab* slab = nullptr;  // Null for registered memory.
   unsigned flags = 0;
   bool is_variable = false;  // Or anything else that cudaFree must refuse.
+  bool is_opened = false;  // From the handle that another process gave.
   bool is_freed = false;   // A stream or a graph still has to give it back.
   bool is_graphs = false;  // A graph's node allocated it, and will again at each launch.
   std::shared_ptr<MemoryPool> pool = {};
@@ -131,6 +138,7 @@ class Heap : Uncopyable {
 
   // Sets the slab of `allocation` and its address, unless it has one, or tells that there is no room.
   bool place(Allocation& allocation);
+  void place_in(std::unique_ptr<Slab> slab, Allocation& allocation);
   void remove(const Allocation& allocation);
   Slab* find(Address address) const;
   // A slab for a mirror, if there is much to spare. It is wanted back when memory runs short.
@@ -158,6 +166,8 @@ class Heap : Uncopyable {
   uint64_t generation_ = 1;
 };
 
+// Adds one that has its place to the table.
+Allocation& enter_allocation(Allocation allocation);
 // Null if there is no room. It never lets go of the runtime's lock.
 Allocation* try_allocate(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);
 Allocation& allocate(Device& device, MemoryKind kind, size_t size, unsigned flags = 0);

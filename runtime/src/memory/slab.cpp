@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "device.h"
+#include "memory/sharing.h"
 #include "os/system.h"
 
 namespace coclpy {
@@ -65,8 +66,10 @@ std::unique_ptr<Slab> Slab::create(Device& device, Space space, size_t size, boo
   if (is_exclusive) {
     slab->add_gap(slab->base, size);
   } else {
-    const Address first = round_up(slab->base + kAlignment, kAlignment);
-    slab->add_gap(first, (slab->base + size - first) / kAlignment * kAlignment);
+    // Only pages that are wholly the slab's can be given to another process.
+    const size_t unit = can_share_memory(device.capabilities) ? kSharedGranule : kAlignment;
+    const Address first = round_up(slab->base + kAlignment, unit);
+    slab->add_gap(first, (slab->base + size - first) / unit * unit);
   }
   return slab;
 }
@@ -80,6 +83,15 @@ std::unique_ptr<Slab> Slab::create_mirrored(Device& device, size_t array_size) {
   if (!(slab->base = slab->storage)) return nullptr;
   slab->add_gap(slab->base + lead, array_size);
   device.mirrors.add(*slab);
+  return slab;
+}
+
+std::unique_ptr<Slab> Slab::over_pages(Device& device, Address base, size_t size,
+                                       std::shared_ptr<void> owner) {
+  auto slab = std::make_unique<Slab>(device, nullptr, base, size);
+  slab->backing = Backing::Pages;
+  slab->imported = std::move(owner);
+  slab->add_gap(base, size);
   return slab;
 }
 
@@ -139,6 +151,7 @@ void Slab::acquire_zero_copy() {
 }
 
 Slab::~Slab() {
+  exported.reset();
   if (!storage || is_adopted_) return;
   if (backing == Backing::ZeroCopy) {
     release_mapped(device, buffer_, pointer_to(storage));

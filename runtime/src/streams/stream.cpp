@@ -187,6 +187,15 @@ void Stream::enqueue_task(std::unique_ptr<HostTask> task) {
   worker_->add(start, std::move(task), done);
 }
 
+void Stream::enqueue_call(std::function<void()> call) {
+  struct Call : HostTask {
+    explicit Call(std::function<void()> call) : call(std::move(call)) {}
+    void run(cudaError_t) override { call(); }
+    std::function<void()> call;
+  };
+  enqueue_task(std::make_unique<Call>(std::move(call)));
+}
+
 void Stream::admit_host_wait() {
   device.mirrors.settle();
   host_wait_ = enqueued_ + 1;

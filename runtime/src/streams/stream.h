@@ -76,6 +76,7 @@ class Stream : Uncopyable, public std::enable_shared_from_this<Stream> {
   // Keeps `resource` until everything enqueued so far has completed.
   void hold(std::shared_ptr<void> resource);
   void enqueue_task(std::unique_ptr<HostTask> task);
+  void enqueue_call(std::function<void()> call);
   bool has_pending_tasks() const;
   // Call just before enqueueing a command that may not end until the host does something.
   void admit_host_wait();
