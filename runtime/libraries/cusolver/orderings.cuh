@@ -61,11 +61,13 @@ class Levels {
   size_t search_ = 0;
 };
 
-inline Order natural_order(const Graph& graph) {
-  Order order(graph.size());
+inline Order counting(size_t count) {
+  Order order(count);
   std::iota(order.begin(), order.end(), 0);
   return order;
 }
+
+inline Order natural_order(const Graph& graph) { return counting(graph.size()); }
 
 inline Order reverse_cuthill_mckee(const Graph& graph) {
   Levels levels(graph);

@@ -61,61 +61,6 @@ Lines<OnHost<T>> read_rows(cudaStream_t stream, int m, int n, int count, const c
 #define COCLPY_PATTERN_ROWS(m, n) read_rows<float>(initialised(handle).stream, m, n, count, kind, nullptr, offsets, columns)
 #define COCLPY_ROWS(m, n) read_rows(initialised(handle).stream, m, n, count, kind, values, offsets, columns)
 
-template <typename V>
-Graph graph_of(const Lines<V>& rows) {
-  Graph graph(rows.size());
-  for (int row = 0; row < int(rows.size()); ++row)
-    for (const Term<V>& term : rows[row])
-      if (term.index != row) graph[row].push_back(term.index), graph[term.index].push_back(row);
-  for (Order& neighbours : graph) {
-    std::sort(neighbours.begin(), neighbours.end());
-    neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
-  }
-  return graph;
-}
-
-inline Order inverse_of(const Order& order) {
-  Order places(order.size(), -1);
-  for (size_t i = 0; i < order.size(); ++i) require(std::exchange(places.at(order[i]), i) < 0);
-  return places;
-}
-
-template <typename V>
-std::vector<V> gathered(const std::vector<V>& values, const Order& order) {
-  std::vector<V> picked;
-  for (int place : order) picked.push_back(values.at(place));
-  return picked;
-}
-
-// A[row_order, column_order].
-template <typename V>
-Lines<V> permuted(const Lines<V>& a, const Order& row_order, const Order& column_order) {
-  const Order places = inverse_of(column_order);
-  Lines<V> rows = gathered(a, row_order);
-  for (Line<V>& row : rows) {
-    for (Term<V>& term : row) term.index = places.at(term.index);
-    sort_line(row);
-  }
-  return rows;
-}
-
-template <typename V>
-Lines<V> transposed(const Lines<V>& a) {
-  Lines<V> columns(a.size());
-  for (int row = 0; row < int(a.size()); ++row)
-    for (const auto& [column, value] : a[row]) columns[column].push_back({row, value});
-  return columns;
-}
-
-template <typename V>
-void mirror_lower_triangle(Lines<V>& a) {
-  for (int row = 0; row < int(a.size()); ++row) {
-    while (!a[row].empty() && a[row].back().index > row) a[row].pop_back();
-    for (const auto& [column, value] : a[row])
-      if (column < row) a[column].push_back({row, conjugated(value)});
-  }
-}
-
 template <typename V, typename Stored>
 void write_rows(const Lines<V>& rows, const cusparseMatDescr* kind, Stored* values, int* offsets, int* columns) {
   const int base = given(offsets) = given(kind).base;

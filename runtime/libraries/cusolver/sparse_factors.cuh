@@ -2,27 +2,12 @@
 #pragma once
 
 #include <climits>
+#include <limits>
 #include <queue>
 
-#include "../common/staging.cuh"
-#include "orderings.cuh"
+#include "sparse_rows.cuh"
 
 namespace coclpy::libraries::solver {
-
-template <typename V>
-struct Term {
-  int index;
-  V value;
-};
-template <typename V>
-using Line = std::vector<Term<V>>;
-template <typename V>
-using Lines = std::vector<Line<V>>;
-
-template <typename V>
-void sort_line(Line<V>& line) {
-  std::stable_sort(line.begin(), line.end(), [](const auto& a, const auto& b) { return a.index < b.index; });
-}
 
 // The row that is being eliminated. Its entries come out in the order of their ranks.
 template <typename V>
@@ -57,13 +42,24 @@ void substitute_back(const Lines<V>& upper, std::vector<V>& x) {
   }
 }
 
+// Solves U^H U x = b.
+template <typename V>
+void substitute_both_ways(const Lines<V>& upper, std::vector<V>& x) {
+  for (size_t row = 0; row < x.size(); ++row) {
+    const Line<V>& line = upper[row];
+    x[row] /= line.empty() ? V() : conjugated(line[0].value);
+    for (size_t i = 1; i < line.size(); ++i) x[line[i].index] -= conjugated(line[i].value) * x[row];
+  }
+  substitute_back(upper, x);
+}
+
 template <typename V>
 struct Factors {
   virtual ~Factors() = default;
   virtual std::vector<V> solve(std::vector<V> b) const = 0;
 
   // The first diagonal entry that is no larger than `tolerance`, or -1.
-  int zero_pivot(double tolerance) const {
+  virtual int zero_pivot(double tolerance) const {
     const auto is_zero = [&](const Line<V>& row) { return row.empty() || std::abs(row[0].value) <= tolerance; };
     const auto found = std::find_if(upper.begin(), upper.end(), is_zero);
     return found == upper.end() ? -1 : found - upper.begin();
@@ -82,9 +78,8 @@ struct Pivoting {
 // A[:, columns] = L U. The ones on the diagonal of L are left out.
 template <typename V>
 struct Lu : Factors<V> {
-  Lu(const Lines<V>& a, Pivoting pivoting) : lower(a.size()), columns(a.size()) {
+  Lu(const Lines<V>& a, Pivoting pivoting) : lower(a.size()), columns(counting(a.size())) {
     const int n = a.size();
-    std::iota(columns.begin(), columns.end(), 0);
     Order steps = columns;
     WorkRow<V> work(n);
     for (int row = 0; row < n; ++row) {
@@ -155,24 +150,15 @@ struct Cholesky : Factors<V> {
     }
   }
 
-  std::vector<V> solve(std::vector<V> b) const override {
-    for (size_t row = 0; row < b.size(); ++row) {
-      const Line<V>& line = this->upper[row];
-      b[row] /= line.empty() ? V() : line[0].value;
-      for (size_t i = 1; i < line.size(); ++i) b[line[i].index] -= conjugated(line[i].value) * b[row];
-    }
-    substitute_back(this->upper, b);
-    return b;
-  }
+  std::vector<V> solve(std::vector<V> b) const override { return substitute_both_ways(this->upper, b), b; }
 };
 
 // Givens rotations fold each row of A into R. They are kept, to be applied to right-hand sides.
 template <typename V>
-struct Qr : Factors<V> {
-  Qr(Lines<V> a, int columns) {
+struct Rotations : Factors<V> {
+  Rotations(Lines<V> a, int columns) {
     this->upper.resize(columns);
-    Order rows(a.size());
-    std::iota(rows.begin(), rows.end(), 0);
+    Order rows = counting(a.size());
     const auto start = [&](int row) { return a[row].empty() ? columns : a[row][0].index; };
     std::stable_sort(rows.begin(), rows.end(), [&](int x, int y) { return start(x) < start(y); });
     for (int row : rows)
@@ -219,6 +205,46 @@ struct Qr : Factors<V> {
 
   std::vector<Rotation> rotations_;
   Line<V> merged_, rest_;
+};
+
+// R has the fill of A^H A, which an order that suits A can make dense. So this chooses its own.
+template <typename V>
+class Qr : public Factors<V> {
+ public:
+  Qr(Lines<V> a, int columns)
+      : a_(std::move(a)), order_(minimum_degree(column_graph(a_, columns))), factors_(permuted(a_, counting(a_.size()), order_), columns) {}
+
+  std::vector<V> solve(std::vector<V> b) const override { return gathered(factors_.solve(std::move(b)), inverse_of(order_)); }
+
+  // The answer is for the caller's order. In no order is a pivot below the least singular value.
+  int zero_pivot(double tolerance) const override {
+    double doubtful = tolerance;
+    for (const Line<V>& row : factors_.upper)
+      if (!row.empty()) doubtful = std::max<double>(doubtful, std::abs(row[0].value) * kRounding);
+    return least_singular_value() > kMargin * doubtful ? -1 : Rotations<V>(a_, order_.size()).zero_pivot(tolerance);
+  }
+
+ private:
+  static constexpr int kMargin = 16, kIterations = 6;
+  static constexpr double kRounding = std::numeric_limits<decltype(std::abs(V()))>::epsilon();
+
+  // An estimate from above, by inverse iteration.
+  double least_singular_value() const {
+    std::vector<V> x(order_.size());
+    for (size_t i = 0; i < x.size(); ++i) x[i] = std::sin(double(i) * i + 1);
+    double growth = 0;
+    for (int turn = 0; turn < kIterations; ++turn) {
+      substitute_both_ways(factors_.upper, x);
+      growth = 0;
+      for (V value : x) growth = std::hypot(growth, double(std::abs(value)));
+      for (V& value : x) value /= growth;
+    }
+    return 1 / std::sqrt(growth);
+  }
+
+  Lines<V> a_;
+  Order order_;
+  Rotations<V> factors_;
 };
 
 }  // namespace coclpy::libraries::solver
