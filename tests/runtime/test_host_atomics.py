@@ -20,6 +20,7 @@ int main(int count, char** words) {
   coclpy::os::WriteGuard guard = {{{coclpy::Address(page + 5), 4}}};
   const std::string way = words[1];
   if (way == "stuck") guard.complaint = "nobody came", guard.patience = 1;
+  if (way == "unmapped") munmap((void*)page, 4096);
   guard.raise();
   guard.raise();
   if (way == "stuck") page[5] = 1;
@@ -54,3 +55,9 @@ def test_a_store_waits_for_every_guard(run_cuda, way, status):
     finished = run_cuda(GUARDED, f"-I{RUNTIME_DIR / 'src'}", args=[way], status=None)
     assert finished.returncode == status
     assert ("nobody came" in finished.stderr) == (way == "stuck")
+
+
+def test_a_guard_that_cannot_be_raised_ends_the_program(run_cuda):
+    finished = run_cuda(GUARDED, f"-I{RUNTIME_DIR / 'src'}", args=["unmapped"], status=None)
+    assert finished.returncode == -signal.SIGABRT
+    assert "cannot be guarded" in finished.stderr

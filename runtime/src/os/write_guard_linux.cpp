@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <condition_variable>
+#include <cstring>
 #include <mutex>
 #include <utility>
 
@@ -41,7 +43,9 @@ void WriteGuard::raise() const {
     const auto pages = std::pair(first, round_up(start + size - first, getpagesize()));
     if (std::count(it.all.ranges.begin(), it.all.ranges.end(), pages)) continue;
     it.all.ranges.push_back(pages);
-    mprotect(pointer_to(first), pages.second, PROT_READ);
+    // This may run in a stream's host task, where no call is there to return an error from.
+    if (mprotect(pointer_to(first), pages.second, PROT_READ))
+      notice("managed memory cannot be guarded for a kernel's atomics: %s", strerror(errno)), abort();
   }
 }
 
