@@ -153,6 +153,9 @@ Context& primary_context(int ordinal);
 void use_primary_context(int ordinal);
 
 Stream& find_stream(cudaStream_t handle);
+inline const std::shared_ptr<MemoryPool>& find_pool(cudaMemPool_t handle) {
+  return runtime().pools.get(handle, cudaErrorInvalidValue);
+}
 
 // Waits a while for queued work, as the process ends.
 void finish_queued_work();

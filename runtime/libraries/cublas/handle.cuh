@@ -1,9 +1,10 @@
-// The handle, its settings, statuses, copies between host and device, and the legacy API's state.
+// The handle, its settings, copies between host and device, and the legacy API's state.
 #pragma once
 
 #include <atomic>
 
 #include "numbers.cuh"
+#include "status.cuh"
 
 struct cublasContext : coclpy::libraries::Dispatcher {
   cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
@@ -12,17 +13,6 @@ struct cublasContext : coclpy::libraries::Dispatcher {
 };
 
 namespace coclpy::libraries::blas {
-
-inline cublasStatus_t translate(Failure failure) {
-  switch (failure) {
-    case Failure::not_initialised: return CUBLAS_STATUS_NOT_INITIALIZED;
-    case Failure::invalid_value: return CUBLAS_STATUS_INVALID_VALUE;
-    case Failure::not_supported: return CUBLAS_STATUS_NOT_SUPPORTED;
-    case Failure::out_of_memory: return CUBLAS_STATUS_ALLOC_FAILED;
-    case Failure::execution_failed: break;
-  }
-  return CUBLAS_STATUS_EXECUTION_FAILED;
-}
 
 // One routine's queue, and the meaning of its pointers to scalars.
 struct Call : Queue {

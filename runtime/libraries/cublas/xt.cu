@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "../common/staging.cuh"
+#include "status.cuh"
 
 struct cublasXtContext {
   ~cublasXtContext() {
@@ -22,12 +23,7 @@ using Handle = cublasXtHandle_t;
 using Fill = cublasFillMode_t;
 using Operation = cublasOperation_t;
 using Side = cublasSideMode_t;
-
-inline Status translate(Failure failure) {
-  constexpr Status kStatuses[] = {CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED,
-                                  CUBLAS_STATUS_ALLOC_FAILED, CUBLAS_STATUS_EXECUTION_FAILED};
-  return kStatuses[int(failure)];
-}
+using blas::translate;
 
 class OnDevice {
  public:

@@ -84,7 +84,7 @@ cudaError_t cudaMemPoolExportToShareableHandle(void* handle, cudaMemPool_t pool,
                                                cudaMemAllocationHandleType type, unsigned flags) {
   return api([&] {
     require(handle && type == cudaMemHandleTypePosixFileDescriptor && !flags);
-    const int descriptor = file_of(runtime().pools.get(pool, cudaErrorInvalidValue).get()).new_descriptor();
+    const int descriptor = file_of(find_pool(pool).get()).new_descriptor();
     require(descriptor >= 0, cudaErrorOperatingSystem);
     *static_cast<int*>(handle) = descriptor;
   });
@@ -113,7 +113,7 @@ cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData* data, void* point
 
 cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t handle, cudaMemPoolPtrExportData* data) {
   return api([&] {
-    const MemoryPool& pool = *runtime().pools.get(handle, cudaErrorInvalidValue);
+    const MemoryPool& pool = *find_pool(handle);
     const auto range = unpack<SharedRange>(output(data));
     require(pointer && range.pool == file_of(&pool).name().identity);
     *pointer = pointer_to(import_memory(open_device(pool.device), range).address);

@@ -50,10 +50,6 @@ void open_pools(Device& device) {
   runtime().pools[device.pool.get()] = device.pool;
 }
 
-const std::shared_ptr<MemoryPool>& find_pool(cudaMemPool_t pool) {
-  return runtime().pools.get(pool, cudaErrorInvalidValue);
-}
-
 // What a stream freed is safe for its later work at once. Taking it back keeps memory flat while
 // the host runs ahead of the device.
 Allocation* reuse_freed(Device& device, const Stream& stream, size_t size) {
