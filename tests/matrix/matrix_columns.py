@@ -57,7 +57,7 @@ class Oclgrind(Driver):
 
 @dataclass(frozen=True)
 class GpuCompiler:
-    """Compiles each form of each kernel with the macros that the launcher would define."""
+    """Compiles each form of each kernel in use, with the macros that the launcher would define."""
 
     name: str
     needs: Path | None
@@ -67,8 +67,8 @@ class GpuCompiler:
     compiled: set[str] = field(default_factory=set)
 
     def check(self, case, program):
-        for bundle in bundles_in(program):
-            for kernel in bundle.kernels:
+        for bundle, kernels in kernels_in_use(program, "COCLPY_SOFT_F64" not in self.macros):
+            for kernel in kernels:
                 for form in kernel.forms:
                     if form.independence is not Independence.THREADS:
                         label = f"{kernel.name} ({form.kind.value})"
