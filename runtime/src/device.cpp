@@ -56,6 +56,7 @@ ContextOwner::ContextOwner(const Capabilities& capabilities, Adoption* adoption)
   if (!capabilities.has_own_linker && !os::provide_linker())
     fail(cudaErrorDevicesUnavailable, "the driver of %s needs the linker ld; install gcc",
          capabilities.name.c_str());
+  if (!capabilities.recomputes_soundly) os::set_setting("POCL_PREGION_VALUE_REMAT", "0");
   if (adoption) {
     check(api.RetainContext(context = adoption->context), "share a context");
     return;

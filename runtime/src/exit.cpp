@@ -14,8 +14,7 @@ constexpr auto kPatienceWithKernels = std::chrono::seconds(2);
 // A driver that is taken apart while it compiles crashes.
 constexpr auto kPatienceWithBuilds = std::chrono::seconds(120);
 
-bool is_compiling(const Device& device) {
-  const auto& launches = device.first_launches;
+bool is_compiling(const std::vector<Marker>& launches) {
   return std::any_of(launches.begin(), launches.end(),
                      [](const Marker& launch) { return launch.status() == cl::kSubmitted; });
 }
@@ -42,7 +41,7 @@ void finish_queued_work() {
     for (size_t i = 0; lock && i < state.devices.size(); ++i) {
       if (!state.devices[i]) continue;
       is_done &= has_finished(*state.devices[i]);
-      is_building |= is_compiling(*state.devices[i]);
+      is_building |= is_compiling(state.devices[i]->first_launches);
     }
     if (is_done && !is_building) return;
     const auto now = Clock::now();
@@ -51,6 +50,12 @@ void finish_queued_work() {
     if (state.has_abandoned_work) return;
   }
   state.has_abandoned_work = true;
+}
+
+void await_compilation(const ThreadState& thread) {
+  const auto deadline = Clock::now() + kPatienceWithBuilds;
+  while (!runtime().is_forked && is_compiling(thread.first_launches) && Clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 void begin_exit() {

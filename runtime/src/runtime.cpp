@@ -26,6 +26,7 @@ void release_thread_streams(const ThreadState* thread) {
 }
 
 void forget_thread() {
+  await_compilation(*state_of_thread);
   if (state_of_thread->has_own_stream && !runtime().is_forked)
     release_thread_streams(state_of_thread);
   --runtime().threads;

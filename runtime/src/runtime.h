@@ -58,6 +58,7 @@ struct ThreadState {
   std::vector<PendingCall> calls;
   std::vector<CUctx_st*> contexts;
   bool is_in_driver_call = false;
+  std::vector<Marker> first_launches;  // Those of `Device::first_launches` that it made.
 };
 
 struct Event {
@@ -161,6 +162,8 @@ inline const std::shared_ptr<MemoryPool>& find_pool(cudaMemPool_t handle) {
 void finish_queued_work();
 // The same, and refuses builds from then on. It must run before a driver's own destructors.
 void begin_exit();
+// For a thread that ends, as it may be calling exit, which takes a driver apart in any order.
+void await_compilation(const ThreadState& thread);
 
 cudaError_t record_error(cudaError_t error);
 cudaError_t enter_api(void (*body)(void*), void* context);

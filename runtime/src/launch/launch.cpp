@@ -170,7 +170,11 @@ class Attempt {
     if (!event) return status;
     const Marker marker(device_.api, event);
     if (profile.is_on()) profile.add_kernel(kernel_.name, stream_, marker);
-    if (is_watched) device_.first_launches.push_back(marker);
+    if (is_watched) {
+      erase_if(this_thread().first_launches, [](const Marker& each) { return each.has_ended(); });
+      this_thread().first_launches.push_back(marker);
+      device_.first_launches.push_back(marker);
+    }
     if (launch_.adopted.commands) launch_.adopted.commands->several.push_back(marker);
     return status;
   }

@@ -30,6 +30,10 @@ bool pocl_cpu_before_7(const Capabilities& device) {
          atoi(device.platform_version.c_str() + name + 5) < 7;
 }
 
+bool pocl_cpu_from_7(const Capabilities& device) {
+  return pocl_cpu(device) && !pocl_cpu_before_7(device);
+}
+
 bool rusticl_22(const Capabilities& device) {
   return rusticl(device) && device.driver_version.rfind("22.", 0) == 0;
 }
@@ -71,6 +75,9 @@ constexpr Quirk kQuirks[] = {
      "runtime/scenarios/process.cu"},
     {pocl_cpu_before_7, &Abilities::has_own_linker, "it aborts if it finds no ld",
      "runtime/scenarios/process.cu"},
+    {pocl_cpu_from_7, &Abilities::recomputes_soundly,
+     "where it computes a value again instead of keeping it, it can store another one",
+     "conformance/grid/dynamic_tail_streams.cu"},
     {pocl_3_cpu, &Abilities::knows_its_processor,
      "it builds nothing on a processor newer than its LLVM", "python/test_unknown_processor.py"},
 

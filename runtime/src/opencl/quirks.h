@@ -22,7 +22,7 @@ struct Abilities {
   bool optimises = true, optimises_barriers = true, runs_work_groups = true;
   bool runs_groups_together = true, runs_lone_work_items = true, takes_local_arguments = true;
   bool has_plain_fences = true, builds_unrolled_quickly = true, knows_its_processor = true;
-  bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true;
+  bool exports_binaries = true, stays_out_of_the_process = true, has_own_linker = true, recomputes_soundly = true;
   bool takes_null_pointers = true, has_cheap_markers = true, counts_whole_cores = true;
   bool has_sound_fma = true, is_the_makers_own = true, tells_largest_work_group = true;
 };
