@@ -15,6 +15,7 @@ from coclpy.support.errors import CoclpyError
 ROOT = Path(__file__).parents[3]
 PROGRAMS = Path(__file__).with_name("programs")
 PLAIN = """
+#include <cudaProfiler.h>
 #include <cuda_runtime.h>
 #include <cuda_fp8.h>
 #include <cooperative_groups.h>
@@ -26,6 +27,9 @@ PLAIN = """
 #endif
 typedef char layouts[__alignof__(float4) == 16 && __alignof__(char2) == 2 && sizeof(int3) == 12 &&
                      __alignof__(double4) == 16 && __alignof__(ushort4) == 8 ? 1 : -1];
+typedef char numbers[CU_OUT_CSV == 1 && CU_TARGET_COMPUTE_90A == 65626 &&
+                     CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER == 8 &&
+                     CU_CUBEMAP_FACE_NEGATIVE_Z == 5 ? 1 : -1];
 __host__ __device__ float turn(void) { return make_float2(2, 0).x * CUDART_PI_F; }
 """
 
