@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,19 @@ def test_an_inexact_device_is_passed_over_or_refused(play, run_command, tmp_path
     assert "Flusher is passed over, since it may flush subnormal" in passed_over
     refused = play("captures_end_cleanly", COCLPY_DEVICE="flusher", status=1, **drivers).stderr
     assert "COCLPY_INEXACT=allow" in refused and "cudaErrorDevicesUnavailable" in refused
+
+
+def test_pocl_7_is_not_asked_for_what_it_cached_while_it_recomputed_values(run_command, tmp_path):
+    def options_on(version):
+        driver = tmp_path / f"{version}.so"
+        pretence = f'-DPOCL_VERSION="OpenCL 3.0 PoCL {version}"'
+        run_command(["cc", "-shared", "-fPIC", pretence, HERE / "inexact_driver.c", "-o", driver])
+        ask = "from coclpy.native.devices import choose_device as c\n"
+        ask += "print(c('flusher').capabilities.build_options)"
+        env = {"OCL_ICD_FILENAMES": str(driver), "OCL_ICD_VENDORS": str(tmp_path)}
+        return set(run_command([sys.executable, "-c", ask], env=env).stdout.split())
+
+    assert options_on("7.1") - options_on("6.0") == {"-DCOCLPY_VALUES_KEPT"}
 
 
 def test_each_quirks_reproducer_exists():

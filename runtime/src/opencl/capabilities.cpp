@@ -211,6 +211,8 @@ std::string device_options(const Capabilities& device) {
   if (!device.optimises || (!device.optimises_barriers && device.warps != WarpMode::Loops))
     options += " -cl-opt-disable";
   if (device.checks_accesses) options += " -DCOCLPY_RACE_CHECKED";
+  // PoCL's cache is keyed by the options, and not by the setting that stops it recomputing.
+  if (!device.recomputes_soundly) options += " -DCOCLPY_VALUES_KEPT";
   if (device.divides_exactly)
     options += " -cl-fp32-correctly-rounded-divide-sqrt -DCOCLPY_EXACT_DIVIDE";
   if (!device.has_f64) options += " -DCOCLPY_SOFT_F64";
